@@ -139,6 +139,12 @@ Flow run(exec::Shell& shell, char** argv, Arguments words) {
   if (!words.empty() && words[0] == "--version") return print(shell, "spry " SPRY_VERSION "\n");
   if (!words.empty() && words[0].starts_with("--report"))
     return finish_with(shell, profile::run_report(words));
+  const bool has_flag = !words.empty() && words[0] == "--bash";
+  if (has_flag || own_name.ends_with("bash")) {
+    state.rules = &state::bash_rules;
+    state.options = state::Options::bash_defaults();
+    words = words.subspan(has_flag ? 1 : 0);
+  }
   const char* profile_option = exec::take_profile_option(words);
   builtins::Context context = shell.builtin_context("");
   auto invocation = builtins::parse_invocation(context, words);

@@ -32,6 +32,7 @@ Result run_readonly(Context& context, Arguments arguments);
 Result run_return(Context& context, Arguments arguments);
 Result run_set(Context& context, Arguments arguments);
 Result run_shift(Context& context, Arguments arguments);
+Result run_shopt(Context& context, Arguments arguments);
 Result run_test(Context& context, Arguments arguments);
 Result run_bracket(Context& context, Arguments arguments);
 Result run_times(Context& context, Arguments arguments);

@@ -9,6 +9,10 @@
 #include "shell/io/table.hpp"
 #include "shell/state/state.hpp"
 
+namespace spry::expand {
+class Expander;
+}
+
 namespace spry::builtins {
 
 /// argv, with the name first. Each is followed by a NUL.
@@ -52,6 +56,7 @@ struct Context {
   state::State& state;
   io::Table& io;
   Evaluator& evaluator;
+  expand::Expander& expander;
 
   /// Standard output. It is empty on entry; `invoke` writes it, and reports a failure.
   Buffer& out;
@@ -66,25 +71,48 @@ struct Context {
 struct Builtin {
   enum Trait : std::uint8_t {
     special = 1,
-    declares = 2,    // Arguments of the form name=value are expanded as assignments.
-    is_exec = 4,     // Its redirections last, and its assignments are exported.
-    is_command = 8,  // The evaluator runs `command [-p] name ...` itself, and leaves us the rest.
-    is_test = 16,    // The evaluator has shortcuts for the common forms.
-    is_local = 32,   // Runs in its caller's variable scope.
+    declares = 2,     // Arguments of the form name=value are expanded as assignments.
+    is_exec = 4,      // Its redirections last, and its assignments are exported.
+    is_command = 8,   // The evaluator runs `command [-p] name ...` itself, and leaves us the rest.
+    is_test = 16,     // The evaluator has shortcuts for the common forms.
+    is_local = 32,    // Runs in its caller's variable scope.
+    is_builtin = 64,  // The evaluator runs `builtin name ...` itself, and leaves us the rest.
   };
+
+  using Entry = Result (*)(Context&, Arguments);
 
   bool has(Trait trait) const { return (traits & trait) != 0; }
 
+  /// Null if the running dialect lacks it.
+  Entry in(const state::State& state) const {
+    return state.rules->dialect == syntax::Dialect::posix ? in_posix : in_bash;
+  }
+
+  /// Its place in Settings::disabled_builtins.
+  std::uint64_t bit() const;
+
+  bool is_enabled(const state::State& state) const {
+    return in(state) != nullptr &&
+           (state.disabled_builtins == 0 || (state.disabled_builtins & bit()) == 0);
+  }
+
   std::string_view name;
-  Result (*run)(Context&, Arguments);
+  Entry in_posix;
+  Entry in_bash;
   std::uint8_t traits = 0;
 };
 
-/// Sorted by name.
+/// Those of every dialect, sorted by name.
 std::span<const Builtin> all();
 
-/// Null if there is none of that name.
+/// Null if no dialect has one of that name.
 const Builtin* find(std::string_view name);
+
+/// Null unless the name would run one now.
+inline const Builtin* find_enabled(const state::State& state, std::string_view name) {
+  const Builtin* builtin = find(name);
+  return builtin != nullptr && builtin->is_enabled(state) ? builtin : nullptr;
+}
 
 /// Runs it and writes its output. `context.out` is empty afterwards, even after an exception.
 Result invoke(const Builtin& builtin, Context& context, Arguments arguments);

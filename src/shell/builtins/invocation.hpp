@@ -19,6 +19,9 @@ struct Invocation {
 /// Empty, after a report, if they are wrong.
 std::optional<Invocation> parse_invocation(Context& context, Arguments words);
 
+/// False if `shopt` has no option of that name.
+bool set_shopt(state::State& state, std::string_view name, bool on);
+
 /// Starts or stops job control to match the monitor option.
 void apply_monitor_option(Context& context);
 

@@ -53,7 +53,7 @@ void print_absolute(Context& context, std::string_view path) {
 
 /// Null unless the shell itself runs `name`.
 const char* internal_kind(Context& context, std::string_view name) {
-  const Builtin* builtin = find(name);
+  const Builtin* builtin = find_enabled(context.state, name);
   if (builtin != nullptr && builtin->has(Builtin::special)) return "special shell builtin";
   if (is_function(context, name)) return "shell function";
   return builtin != nullptr ? "shell builtin" : nullptr;

@@ -18,7 +18,7 @@ using state::OptionName;
 
 void list_options(Context& context, bool as_commands) {
   if (!as_commands) print(context, {"Current option settings\n"});
-  for (const OptionName& entry : state::option_names()) {
+  for (const OptionName& entry : state::option_names(context.state.rules->dialect)) {
     const bool on = context.state.options.has(entry.option);
     if (as_commands) {
       print(context, {on ? "set -o " : "set +o ", entry.name, "\n"});
@@ -72,8 +72,8 @@ class OptionParser {
     return std::exchange(result.operands, result.operands.subspan(1))[0];
   }
 
-  static const OptionName* find_named(std::string_view name) {
-    for (const OptionName& entry : state::option_names()) {
+  const OptionName* find_named(std::string_view name) const {
+    for (const OptionName& entry : state::option_names(context_.state.rules->dialect)) {
       if (entry.name == name) return &entry;
     }
     return nullptr;
@@ -95,7 +95,7 @@ class OptionParser {
       (letter == 'c' ? result.has_command : result.is_login) = true;
       return true;
     }
-    for (const OptionName& entry : state::option_names()) {
+    for (const OptionName& entry : state::option_names(context_.state.rules->dialect)) {
       if (entry.letter == letter) return apply(entry.option, on);
     }
     return reject({on ? "-" : "+", {&letter, 1}}, std::string{'-', letter});

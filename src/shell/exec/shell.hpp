@@ -96,7 +96,7 @@ class Shell final : private builtins::Evaluator,
   void report_out_of_memory();
 
   builtins::Context builtin_context(std::string_view name) {
-    return {state, io, *this, output_, name};
+    return {state, io, *this, expander_, output_, name};
   }
 
   state::State state;

@@ -60,7 +60,7 @@ state::Command& Shell::command_named(std::string_view name) {
   state::Command& command = state.commands[name];
   if (!command.is_classified) [[unlikely]] {
     command.builtin = builtins::find(name);
-    command.utility = command.builtin == nullptr ? utilities::find_utility(name) : nullptr;
+    command.utility = utilities::find_utility(name);
     command.is_classified = true;
   }
   return command;
@@ -151,6 +151,7 @@ Shell::Target Shell::resolve(const syntax::Simple& node, Arguments& arguments) {
     }
     target.is_function = is_direct && target.command->function().body != nullptr;
     target.builtin = target.is_function ? nullptr : builtin_of(*target.command);
+    if (target.builtin != nullptr && !target.builtin->is_enabled(state)) target.builtin = nullptr;
     if (target.builtin == nullptr) return target;
     target.is_special = is_direct && target.builtin->has(Builtin::special);
     if (!target.builtin->has(Builtin::is_command)) return target;

@@ -58,9 +58,10 @@ void Shell::start_variables(char** environment) {
   start_directory(state);
   if (const auto list = variables.get("SPRY_DISABLE"); list && variables.trusts_environment) {
     if (const std::string_view unknown = state::Shortcuts().disable(*list); !unknown.empty()) {
-      io::report(state, io,
-                 {"SPRY_DISABLE: unknown shortcut \"", unknown,
-                  "\"; the names are vfork, subshell, pipeline, utilities and all"});
+      io::report(
+          state, io,
+          {"SPRY_DISABLE: unknown shortcut \"", unknown,
+           "\"; the names are vfork, subshell, pipeline, utilities, interpreter, nested and all"});
     }
   }
 }

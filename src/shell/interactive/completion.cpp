@@ -124,7 +124,9 @@ void add_commands(Names& names, state::State& state, std::string_view prefix) {
   const auto offer = [&](std::string_view name) {
     if (name.starts_with(prefix)) names.emplace_back(name);
   };
-  for (const builtins::Builtin& builtin : builtins::all()) offer(builtin.name);
+  for (const builtins::Builtin& builtin : builtins::all()) {
+    if (builtin.is_enabled(state)) offer(builtin.name);
+  }
   for (const auto& alias : state.aliases.all()) offer(alias.name);
   state.commands.for_each([&](const state::Command& command) {
     if (command.function().body != nullptr) offer(command.name);

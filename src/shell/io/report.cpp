@@ -20,7 +20,7 @@ void report(const state::State& state, Table& table, Pieces pieces) {
   Buffer message;
   message.append(state.origin.empty() ? state.shell_name : state.origin);
   if (!state.origin.empty() && state.line != 0) {
-    message.push_back(':');
+    message.append(state.rules->bash_messages ? ": line " : ":");
     message.append(Decimal(state.line));
   }
   message.append(": ");

@@ -12,6 +12,7 @@ enum class Flow : std::uint8_t {
   return_from_call,
   exit,       // Ends this shell or subshell.
   error,      // Has been reported. Ends the shell, unless `command` or a prompt catches it.
+  abandon,    // Has been reported. As in bash, the shell goes on to read its next command.
   interrupt,  // SIGINT or a stopped job in an interactive shell: back to the prompt.
 };
 

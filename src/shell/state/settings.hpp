@@ -11,7 +11,10 @@
 #include "base/ref.hpp"
 #include "shell/state/aliases.hpp"
 #include "shell/state/directory.hpp"
+#include "shell/state/frames.hpp"
 #include "shell/state/options.hpp"
+#include "shell/state/recent.hpp"
+#include "shell/state/rules.hpp"
 #include "shell/state/traps.hpp"
 
 namespace spry::state {
@@ -60,6 +63,7 @@ class Parameters {
 /// The state that is small enough, or shared enough, for a subshell to copy whole on entry.
 /// Anything here may be changed freely, and is put back when the subshell ends.
 struct Settings {
+  const Rules* rules = &posix_rules;
   Options options;
   int status = 0;            // $?
   pid_t background_pid = 0;  // $!; 0 while unset.
@@ -71,7 +75,14 @@ struct Settings {
   signals::Set running_traps = 0;       // A trap does not interrupt its own action.
   std::uint32_t line = 0;
   Loops loops;
-  std::uint32_t call_depth = 0;  // Functions, dot scripts, evals and traps under way.
+  const Frame* frame = nullptr;  // The innermost.
+  Recent recent;
+  std::uint64_t disabled_builtins = 0;  // By their places in the table.
+  std::string_view shell_name;          // $0
+  pid_t shell_pid = 0;                  // $$
+  std::uint32_t shell_depth = 0;        // The subshell depth at which this shell started.
+  std::string_view command_string;      // The operand of -c.
+  std::uint32_t call_depth = 0;         // Functions, dot scripts, evals and traps under way.
   bool in_function = false;
   bool has_started_jobs = false;  // In this very shell or subshell.
   bool controls_jobs = false;     // `set -m` is in force, and was set in this very shell.

@@ -10,6 +10,8 @@ struct Shortcuts {
   bool subshell = true;
   bool pipeline = true;
   bool utilities = true;
+  bool interpreter = true;
+  bool nested = true;
 
   /// Turns off those in a comma-separated list. Returns the first unknown name, if any.
   std::string_view disable(std::string_view list);

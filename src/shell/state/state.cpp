@@ -19,6 +19,14 @@ Flow State::follow_job(const Jobs::Outcome& outcome) {
   return outcome.abandons_command && history != nullptr ? Flow::interrupt : Flow::next;
 }
 
+void State::record_pipeline(std::span<const Process> stages) {
+  std::vector<int>& storage = recent_storage().earlier_stages;
+  storage.clear();
+  for (const Process& stage : stages) storage.push_back(exit_status_of(stage.wait_status));
+  recent.last_stage = storage.back();
+  recent.earlier_stages = std::span(storage).first(storage.size() - 1);
+}
+
 mode_t State::umask() {
   if (!umask_) {
     umask_ = ::umask(0);

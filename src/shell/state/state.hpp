@@ -5,6 +5,7 @@
 #include <cstdint>
 #include <optional>
 #include <string_view>
+#include <vector>
 
 #include "shell/state/commands.hpp"
 #include "shell/state/flow.hpp"
@@ -38,11 +39,22 @@ class State : public Settings {
     const Shortcuts& chosen = variables.shortcuts();
     if (traps.action(SIGCHLD) == nullptr) [[likely]]
       return chosen;
-    return {.vfork = chosen.vfork, .subshell = false, .pipeline = false, .utilities = false};
+    Shortcuts left = chosen;
+    left.subshell = left.pipeline = left.utilities = left.nested = false;
+    return left;
   }
 
   /// Acts on the way in which a foreground job has ended or stopped, and takes its status.
   Flow follow_job(const Jobs::Outcome& outcome);
+
+  /// These copy what they are given into `recent`.
+  void record_last_argument(std::string_view text) {
+    Buffer& storage = recent_storage().last_argument;
+    storage.clear();
+    storage.append(text);
+    recent.last_argument = storage.view();
+  }
+  void record_pipeline(std::span<const Process> stages);
 
   mode_t umask();
   void set_umask(mode_t mask);
@@ -51,9 +63,6 @@ class State : public Settings {
   Commands commands;
   Jobs jobs;
   History* history = nullptr;  // Only a shell that prompts has one.
-
-  std::string_view shell_name;  // $0
-  pid_t shell_pid = 0;          // $$
 
   /// The file whose commands are running, for messages; empty at a prompt.
   std::string_view origin;
@@ -64,6 +73,18 @@ class State : public Settings {
  private:
   friend class Checkpoint;
 
+  struct RecentStorage {
+    Buffer last_argument;
+    std::vector<int> earlier_stages;
+  };
+
+  RecentStorage& recent_storage() {
+    if (subshell_depth_ >= recent_storage_.size()) [[unlikely]]
+      recent_storage_.resize(subshell_depth_ + 1);
+    return recent_storage_[subshell_depth_];
+  }
+
+  std::vector<RecentStorage> recent_storage_;  // By subshell depth, so that none need be undone.
   std::uint32_t process_depth_ = 0;
   std::optional<mode_t> umask_;             // Empty until it is first needed.
   std::optional<mode_t> umask_to_restore_;  // Set once the innermost subshell has changed it.

@@ -1,0 +1,91 @@
+#include "shell/builtins/all.hpp"
+
+namespace spry::builtins {
+namespace {
+
+constexpr std::uint8_t special = Builtin::special;
+
+// The name, what runs under POSIX, what runs under bash, and the traits.
+constexpr Builtin table[] = {
+    {".", run_dot, run_dot, special},
+    {":", run_true, run_true, special},
+    {"[", run_bracket, run_bracket, Builtin::is_test},
+    {"alias", run_alias, run_alias},
+    {"bg", run_bg, run_bg},
+    {"bind", nullptr, nullptr},
+    {"break", run_break, run_break, special},
+    {"builtin", nullptr, nullptr, Builtin::is_builtin},
+    {"caller", nullptr, nullptr},
+    {"cd", run_cd, run_cd},
+    {"chdir", run_cd, nullptr},
+    {"command", run_command, run_command, Builtin::is_command},
+    {"compgen", nullptr, nullptr},
+    {"complete", nullptr, nullptr},
+    {"compopt", nullptr, nullptr},
+    {"continue", run_continue, run_continue, special},
+    {"declare", nullptr, nullptr, Builtin::declares | Builtin::is_local},
+    {"dirs", nullptr, nullptr},
+    {"disown", nullptr, nullptr},
+    {"echo", run_echo, run_echo},
+    {"enable", nullptr, nullptr},
+    {"eval", run_eval, run_eval, special},
+    {"exec", run_exec, run_exec, special | Builtin::is_exec},
+    {"exit", run_exit, run_exit, special},
+    {"export", run_export, run_export, special | Builtin::declares},
+    {"false", run_false, run_false},
+    {"fc", run_fc, run_fc},
+    {"fg", run_fg, run_fg},
+    {"getopts", run_getopts, run_getopts},
+    {"hash", run_hash, run_hash},
+    {"help", nullptr, nullptr},
+    {"history", nullptr, nullptr},
+    {"jobs", run_jobs, run_jobs},
+    {"kill", run_kill, run_kill},
+    {"let", nullptr, nullptr},
+    {"local", run_local, run_local, special | Builtin::declares | Builtin::is_local},
+    {"logout", nullptr, nullptr},
+    {"mapfile", nullptr, nullptr},
+    {"popd", nullptr, nullptr},
+    {"printf", run_printf, run_printf},
+    {"pushd", nullptr, nullptr},
+    {"pwd", run_pwd, run_pwd},
+    {"read", run_read, run_read},
+    {"readarray", nullptr, nullptr},
+    {"readonly", run_readonly, run_readonly, special | Builtin::declares},
+    {"return", run_return, run_return, special},
+    {"set", run_set, run_set, special},
+    {"shift", run_shift, run_shift, special},
+    {"shopt", nullptr, run_shopt},
+    {"source", nullptr, run_dot, special},
+    {"suspend", nullptr, nullptr},
+    {"test", run_test, run_test, Builtin::is_test},
+    {"times", run_times, run_times, special},
+    {"trap", run_trap, run_trap, special},
+    {"true", run_true, run_true},
+    {"type", run_type, run_type},
+    {"typeset", nullptr, nullptr, Builtin::declares | Builtin::is_local},
+    {"ulimit", run_ulimit, run_ulimit},
+    {"umask", run_umask, run_umask},
+    {"unalias", run_unalias, run_unalias},
+    {"unset", run_unset, run_unset, special},
+    {"wait", run_wait, run_wait},
+};
+
+static_assert(std::size(table) <= 64, "Settings::disabled_builtins has a bit for each");
+
+}  // namespace
+
+std::span<const Builtin> all() { return table; }
+
+const Builtin* find(std::string_view name) {
+  for (const Builtin& builtin : table) {
+    if (same_text(builtin.name, name)) return &builtin;
+  }
+  return nullptr;
+}
+
+std::uint64_t Builtin::bit() const {
+  return std::uint64_t{1} << static_cast<unsigned>(this - table);
+}
+
+}  // namespace spry::builtins

@@ -1,0 +1,26 @@
+#pragma once
+
+#include <span>
+#include <string_view>
+
+#include "base/ref.hpp"
+#include "shell/syntax/tree.hpp"
+
+namespace spry::state {
+
+/// What bash's `_`, PIPESTATUS and BASH_COMMAND are made from when they are read.
+/// The views lie in State's storage for the subshell that set them.
+struct Recent {
+  std::string_view last_argument;
+
+  /// The exit statuses of the last foreground pipeline. A lone command is a last stage.
+  std::span<const int> earlier_stages;
+  int last_stage = 0;
+
+  /// The command that is running or ran last, outside traps; null before the first.
+  const syntax::Node* command = nullptr;
+  const syntax::Unit* unit = nullptr;  // Which owns `command`.
+  Ref<syntax::Unit> finished_unit;     // The same, once nothing else keeps it.
+};
+
+}  // namespace spry::state

@@ -1,0 +1,48 @@
+#pragma once
+
+#include "shell/syntax/dialect.hpp"
+
+namespace spry::state {
+
+/// Every way in which the dialects behave differently, by name. Code asks for the one difference
+/// that concerns it. `dialect` itself is only for the parser and the table of built-ins.
+class Rules {
+  const bool bash_;
+  const bool native_;  // bash, outside its POSIX mode.
+
+ public:
+  constexpr Rules(syntax::Dialect language, bool posix_mode)
+      : bash_(language == syntax::Dialect::bash),
+        native_(bash_ && !posix_mode),
+        dialect(language) {}
+
+  const syntax::Dialect dialect;
+
+  // Messages.
+
+  /// "file: line 3: ", and bash's words for the common errors.
+  const bool bash_messages = bash_;
+
+  // Commands.
+
+  /// They are found before functions, their assignments last, and their errors end a script.
+  const bool special_builtins_are_strict = !native_;
+  const bool local_is_special = !bash_;
+  /// `$_`, BASH_COMMAND and the DEBUG trap.
+  const bool records_commands = bash_;
+  const bool substitutions_drop_errexit = native_;
+
+  // Variables.
+
+  // Expansion.
+
+  // Patterns, conditions and printing.
+
+  // Redirections, reading and jobs.
+};
+
+inline constexpr Rules posix_rules(syntax::Dialect::posix, true);
+inline constexpr Rules bash_rules(syntax::Dialect::bash, false);
+inline constexpr Rules bash_posix_mode_rules(syntax::Dialect::bash, true);
+
+}  // namespace spry::state
