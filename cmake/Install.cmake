@@ -12,6 +12,10 @@ foreach(target spry spry-host spry-bench spry_preload)
   endif()
 endforeach()
 
+if(TARGET spry)
+  install(PROGRAMS $<TARGET_FILE_DIR:spry>/spry-bash TYPE BIN)
+endif()
+
 install(FILES README.md LICENSE TYPE DOC OPTIONAL)
 file(GLOB manuals CONFIGURE_DEPENDS docs/*.md docs/*.svg)
 install(FILES ${manuals} DESTINATION ${CMAKE_INSTALL_DOCDIR}/docs)

@@ -20,6 +20,8 @@ else()
     COMMAND ${CMAKE_COMMAND} -E create_symlink spry $<TARGET_FILE_DIR:spry>/spry-host)
   set(host spry)
 endif()
+add_custom_command(TARGET spry POST_BUILD
+  COMMAND ${CMAKE_COMMAND} -E create_symlink spry $<TARGET_FILE_DIR:spry>/spry-bash)
 target_link_libraries(${host} PRIVATE spry_interactive)
 spry_set_flavour(${host} host)
 spry_count_lines(${host})

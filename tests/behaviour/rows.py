@@ -1,4 +1,4 @@
-"""Reads the files in rows/. README.md describes their format."""
+"""Reads the files in rows/ and bash/. README.md describes their format."""
 
 import copy
 import re
@@ -7,7 +7,9 @@ from pathlib import Path
 
 PEERS = ("dash", "bash")
 ANY_STDERR = "..."
-DIRECTIVE = re.compile(r"(->|~>|status:|stderr:|error:|env:|needs:|prelude:|differs:)(?: (.*))?$")
+DIRECTIVE = re.compile(
+    r"(->|~>|status:|stderr:|error:|env:|needs:|prelude:|differs:|varies:|agrees:)(?: (.*))?$"
+)
 
 
 class FormatError(Exception):
@@ -26,6 +28,7 @@ class Row:
     env: dict[str, str] = field(default_factory=dict)
     needs_user: bool = False
     differing_peers: set[str] = field(default_factory=set)
+    varying_peers: set[str] = field(default_factory=set)
     has_expectation: bool = False
 
     @property
@@ -53,11 +56,15 @@ def apply_directive(row: Row, key: str, value: str) -> None:
         if value != "user":
             raise ValueError("expected `needs: user`")
         row.needs_user = True
+    elif key == "agrees:":
+        if value not in row.differing_peers:
+            raise ValueError("expected `agrees: PEER`, in a section where that peer differs")
+        row.differing_peers.remove(value)
     else:
         peers, _, reason = value.partition(": ")
         if not reason or not set(peers.split(", ")) <= set(PEERS):
-            raise ValueError("expected `differs: dash, bash: the reason`")
-        row.differing_peers.update(peers.split(", "))
+            raise ValueError(f"expected `{key} dash, bash: the reason`")
+        (row.differing_peers if key == "differs:" else row.varying_peers).update(peers.split(", "))
     row.has_expectation |= key in ("->", "~>", "status:", "stderr:", "error:")
 
 

@@ -22,6 +22,7 @@ from rows import ANY_STDERR, PEERS, FormatError, Row, read_folder
 MEMORY_LIMIT = 1 << 30
 OUTPUT_LIMIT = 1 << 20
 PROCESS_LIMIT = 2000
+DIFFERING_TIMEOUT = 1
 EXAMPLES = Path(__file__).resolve().parents[2] / "examples"
 SWITCHES = ("SPRY_", "SH_DISABLE_VFORK")
 
@@ -43,14 +44,14 @@ class Outcome:
     cut_short: bool
 
 
-def install_shell(shell: Path, scratch: Path) -> Path:
-    """Copies the shell and the examples to where any user can run them. Links the shell as `sh`."""
+def install_shell(shell: Path, name: str, scratch: Path) -> Path:
+    """Copies the shell and the examples to where any user can run them. Links it as `name`."""
     folder = scratch / "bin"
     folder.mkdir()
     for program in {shell, shell.with_name("spry-host"), *EXAMPLES.glob("*.sh")}:
         if program.exists():
             shutil.copy(program, folder)
-    link = folder / "sh"
+    link = folder / name
     if not link.exists():
         link.symlink_to(shell.name)
     return link
@@ -82,6 +83,15 @@ def environment(row: Row, setting: Setting, folder: Path) -> dict[str, str]:
     return env | row.env
 
 
+def ends_by(pid: int, deadline: float) -> bool:
+    """Leaves the process unreaped, so that its id still names its group."""
+    while not os.waitid(os.P_PID, pid, os.WEXITED | os.WNOHANG | os.WNOWAIT):
+        if time.monotonic() >= deadline:
+            return False
+        time.sleep(0.0002)
+    return True
+
+
 def collect(process: "subprocess.Popen[bytes]", timeout: float) -> Outcome:
     assert process.stdout and process.stderr
     texts = {process.stdout.fileno(): bytearray(), process.stderr.fileno(): bytearray()}
@@ -96,10 +106,7 @@ def collect(process: "subprocess.Popen[bytes]", timeout: float) -> Outcome:
             texts[descriptor] += block
             if not block:
                 waiting.remove(descriptor)
-    if not waiting:
-        with contextlib.suppress(subprocess.TimeoutExpired):
-            process.wait(max(0, deadline - time.monotonic()))
-    cut_short = process.returncode is None
+    cut_short = bool(waiting) or not ends_by(process.pid, deadline)
     with contextlib.suppress(ProcessLookupError):
         os.killpg(process.pid, signal.SIGKILL)
     status = process.wait()
@@ -150,6 +157,10 @@ def run_row(task: tuple[int, Row, Setting]) -> list[str]:
         stderr=subprocess.PIPE,
         start_new_session=True,
     ) as process:
+        if setting.peer in row.differing_peers:
+            # The difference may be a message's words, or a hang.
+            differs = judge(row, collect(process, DIFFERING_TIMEOUT), peer=None)
+            return [] if differs else [f"{setting.peer} does not differ"]
         faults = judge(row, collect(process, setting.timeout), setting.peer)
     if setting.sanitized:
         faults += [report.read_text(errors="replace")[:4000] for report in folder.glob("report*")]
@@ -160,11 +171,12 @@ def parse_arguments() -> argparse.Namespace:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("shell", help="a path or a name; dash and bash are taken as peers")
     parser.add_argument("filters", nargs="*", help="run the rows whose name holds any of these")
+    parser.add_argument("--bash", action="store_true", help="link it as bash, and run bash/*.txt")
     parser.add_argument("--user", action="store_true", help="when root, run as nobody")
     parser.add_argument("--sanitized", action="store_true", help="the shell is built with ASan")
     parser.add_argument("--jobs", type=int, default=len(os.sched_getaffinity(0)))
     parser.add_argument("--timeout", type=float, default=10, help="seconds for one row")
-    parser.add_argument("--rows", type=Path, default=Path(__file__).parent / "rows")
+    parser.add_argument("--rows", type=Path, help="another folder of rows")
     return parser.parse_intermixed_args()
 
 
@@ -175,7 +187,7 @@ def run_rows(rows: list[Row], shell: Path, peer: str | None, options: argparse.N
     with tempfile.TemporaryDirectory(prefix="spry-rows-") as name:
         scratch = Path(name).resolve()
         scratch.chmod(0o1777)
-        link = install_shell(shell, scratch)
+        link = install_shell(shell, "bash" if options.bash else "sh", scratch)
         setting = Setting(scratch, link, peer, options.sanitized, options.timeout)
         tasks = [(number, row, setting) for number, row in enumerate(rows)]
         context = multiprocessing.get_context("fork")
@@ -195,15 +207,16 @@ def main() -> int:
         sys.exit(f"{options.shell}: no such program")
     shell = Path(found).resolve()
     peer = shell.name if shell.name in PEERS else None
+    folder = options.rows or Path(__file__).parent / ("bash" if options.bash else "rows")
     try:
-        rows = read_folder(options.rows)
+        rows = read_folder(folder)
     except FormatError as error:
         sys.exit(str(error))
     rows = [row for row in rows if any(text in row.name for text in options.filters or [""])]
     if not rows:
         sys.exit("no row matches")
     is_root = os.geteuid() == 0 and not options.user
-    chosen = [r for r in rows if peer not in r.differing_peers and not (r.needs_user and is_root)]
+    chosen = [r for r in rows if peer not in r.varying_peers and not (r.needs_user and is_root)]
     failures = run_rows(chosen, shell, peer, options)
     print(f"{len(chosen) - failures} passed, {failures} failed, {len(rows) - len(chosen)} skipped")
     return 1 if failures else 0
