@@ -1,6 +1,8 @@
 // Arithmetic expansion. POSIX describes it as expanding the text and then parsing that. While
 // every parameter in the text is a plain integer, one compiled program gives the same result.
 
+#include "shell/expand/arithmetic.hpp"
+
 #include "base/utf8.hpp"
 #include "shell/arith/evaluate.hpp"
 #include "shell/expand/expander.hpp"
@@ -133,6 +135,17 @@ bool Expander::arithmetic(const Part& part, std::int64_t& result) {
   if (outcome == arith::Outcome::division_by_zero)
     return fail_arithmetic(expression, "division by zero");
   return outcome == arith::Outcome::success;
+}
+
+bool evaluate(Expander& expander, const syntax::Word& expression, std::int64_t& result,
+              std::string_view) {
+  Part part;
+  part.operand = &expression;
+  return expander.arithmetic(part, result);
+}
+
+bool evaluate(Expander& expander, std::string_view, std::int64_t&, std::string_view) {
+  return expander.fail({"not there yet"});
 }
 
 }  // namespace spry::expand

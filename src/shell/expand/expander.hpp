@@ -22,7 +22,16 @@ class Substituter {
   /// The commands' output, without NULs and final newlines. False if expansion must stop.
   virtual bool substitute(const syntax::Node* commands, std::string_view& output) = 0;
 
+  /// Starts <(commands), or >(commands) if `is_output`, and gives its /dev/fd path.
+  virtual bool substitute_process(const syntax::Node* /*commands*/, bool /*is_output*/,
+                                  std::string_view& /*path*/) {
+    return false;
+  }
+
   virtual std::optional<std::string_view> home_directory(std::string_view user) = 0;
+
+  /// For ${v@P}: what a prompt's escapes and expansions make of `text`.
+  virtual std::string_view expand_prompt(std::string_view text) { return text; }
 
  protected:
   ~Substituter() = default;
@@ -40,6 +49,13 @@ enum class Shape : std::uint8_t {
   general,
 };
 
+/// How much an error ends in bash. Under POSIX each one ends the shell.
+enum class Severity : std::uint8_t {
+  command,  // Only a command that asked for the work, such as `let`; in a word, as `line`.
+  line,     // The command that the shell last read.
+  shell,
+};
+
 using Fields = std::span<const std::string_view>;
 
 /// Turns words into text, fields and patterns. A function that returns bool gives false, after
@@ -49,6 +65,21 @@ class Expander final : private arith::Resolver {
   /// Fields and other temporaries go in `arena`, which the caller releases.
   Expander(state::State& state, io::Table& io, Substituter& substituter, Arena& arena)
       : state_(state), io_(io), substituter_(substituter), arena_(arena) {}
+
+  state::State& state() const { return state_; }
+  Arena& arena() const { return arena_; }
+  bool takes_shortcuts() const { return state_.variables.shortcuts().interpreter; }
+
+  /// After an error in a word or an assignment: sets the status, and gives Flow::error or
+  /// Flow::abandon.
+  [[gnu::cold]] state::Flow failure();
+
+  /// The same for (( )), [[ ]] or a built-in, where some errors only fail that command: for those
+  /// it sets the status to 1, and gives Flow::next.
+  [[gnu::cold]] state::Flow failure_of_command();
+
+  /// Reports an error, and gives false.
+  [[gnu::cold]] bool fail(io::Pieces pieces, Severity severity = Severity::line);
 
   static Shape shape_of(const syntax::Word& word) {
     if (word.shape == 0) [[unlikely]]
@@ -129,6 +160,12 @@ class Expander final : private arith::Resolver {
     return *static_cast<state::Variable*>(part.resolved);
   }
 
+  state::Variable& variable(const syntax::Assignment& assignment) {
+    if (assignment.resolved == nullptr) [[unlikely]]
+      assignment.resolved = &state_.variables[assignment.name];
+    return *static_cast<state::Variable*>(assignment.resolved);
+  }
+
   /// Assigns, or reports that the variable is read-only.
   template <typename Content>
   bool assign(state::Variable& target, Content content) {
@@ -149,7 +186,6 @@ class Expander final : private arith::Resolver {
   using Text = std::optional<std::string_view>;
 
   static Shape classify(const syntax::Word& word);
-  [[gnu::cold]] bool fail(io::Pieces pieces);
 
   bool push_fields(const syntax::Word& word);
   bool build_text(std::span<const syntax::Part> parts, std::string_view& result);
@@ -183,6 +219,7 @@ class Expander final : private arith::Resolver {
   Substituter& substituter_;
   Arena& arena_;
   Workspace space_;
+  Severity severity_ = Severity::shell;
 };
 
 }  // namespace spry::expand

@@ -37,9 +37,22 @@ Shape Expander::classify(const Word& word) {
   return part.kind == PartKind::arithmetic ? Shape::arithmetic : Shape::one_part;
 }
 
-bool Expander::fail(io::Pieces pieces) {
+bool Expander::fail(io::Pieces pieces, Severity severity) {
   io::report(state_, io_, pieces);
+  severity_ = severity;
   return false;
+}
+
+state::Flow Expander::failure() {
+  state_.status = state_.rules->bash_messages ? 1 : state::status_error;
+  const bool ends_shell = severity_ == Severity::shell || state_.rules->special_builtins_are_strict;
+  return ends_shell ? state::Flow::error : state::Flow::abandon;
+}
+
+state::Flow Expander::failure_of_command() {
+  if (severity_ != Severity::command) return failure();
+  state_.status = 1;
+  return state::Flow::next;
 }
 
 bool Expander::refuse_readonly(const state::Variable& target) {
