@@ -44,8 +44,8 @@ bool Expander::fail(io::Pieces pieces, Severity severity) {
 }
 
 state::Flow Expander::failure() {
-  state_.status = state_.rules->bash_messages ? 1 : state::status_error;
-  const bool ends_shell = severity_ == Severity::shell || state_.rules->special_builtins_are_strict;
+  state_.status = state_.rules->expansion_error_status;
+  const bool ends_shell = severity_ == Severity::shell || state_.rules->expansion_errors_exit;
   return ends_shell ? state::Flow::error : state::Flow::abandon;
 }
 

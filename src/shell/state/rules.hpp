@@ -36,6 +36,21 @@ class Rules {
 
   // Expansion.
 
+  /// Every one does. Otherwise most end only the command that the shell last read.
+  const bool expansion_errors_exit = !native_;
+  const int expansion_error_status = bash_ ? 1 : 2;
+  /// `++`, `**`, commas, bases and elements; and a variable's text is an expression.
+  const bool extended_arithmetic = bash_;
+  /// A name that is given as text, as to `read`, may be name[subscript].
+  const bool names_take_subscripts = bash_;
+  /// `$@` and `$*` are lists even where they make one text: without parameters they are unset,
+  /// an operator applies to each, ${#@} counts them, and `$@` is joined by spaces.
+  const bool parameters_are_a_list = bash_;
+  /// `~+`, `~-` and `~N`; the password file stands in for HOME; a final slash of it stays.
+  const bool extended_tildes = bash_;
+  /// In any argument of the form name=~, whatever the command.
+  const bool tildes_follow_equals = native_;
+
   // Patterns, conditions and printing.
 
   // Redirections, reading and jobs.
