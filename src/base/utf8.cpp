@@ -24,6 +24,22 @@ Character decode(std::string_view text) {
   return {code, length};
 }
 
+Character decode_last(std::string_view text) {
+  for (std::size_t length = 2; length <= 4 && length <= text.size(); ++length) {
+    const Character character = decode(text.substr(text.size() - length));
+    if (character.length == length) return character;
+  }
+  return decode(text.substr(text.size() - 1));
+}
+
+void append(Buffer& out, char32_t code) {
+  if (code < 0x80) return out.push_back(static_cast<char>(code));
+  unsigned trailing = 1;
+  while (trailing < 5 && code >> (5 * trailing + 6) != 0) ++trailing;
+  out.push_back(static_cast<char>(0xFF80U >> trailing | code >> 6 * trailing));
+  while (trailing-- > 0) out.push_back(static_cast<char>(0x80U | (code >> 6 * trailing & 0x3FU)));
+}
+
 bool is_ascii(std::string_view text) {
   std::uint64_t seen = 0;
   for (; text.size() >= sizeof seen; text.remove_prefix(sizeof seen)) {

@@ -3,6 +3,8 @@
 #include <cstddef>
 #include <string_view>
 
+#include "base/buffer.hpp"
+
 namespace spry::utf8 {
 
 constexpr bool is_continuation(char byte) {
@@ -20,6 +22,12 @@ struct Character {
 
 /// The first character of `text`, which is not empty.
 Character decode(std::string_view text);
+
+/// The last character of `text`, which is not empty.
+Character decode_last(std::string_view text);
+
+/// Appends the bytes of `code`, which is below 2^31. Above Unicode's range they are five or six.
+void append(Buffer& out, char32_t code);
 
 bool is_ascii(std::string_view text);
 

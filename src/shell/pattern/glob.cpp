@@ -2,7 +2,9 @@
 
 #include <algorithm>
 
+#include "base/text.hpp"
 #include "base/utf8.hpp"
+#include "shell/pattern/glob_automaton.hpp"
 #include "shell/pattern/glob_step.hpp"
 
 // Between two stars lies a segment, which matches a fixed number of characters. So the nearest
@@ -27,14 +29,6 @@ bool same_bytes(const char* text, std::string_view wanted) {
   return true;
 }
 
-utf8::Character decode_last(std::string_view text) {
-  for (std::size_t length = 2; length <= std::min<std::size_t>(4, text.size()); ++length) {
-    const utf8::Character character = utf8::decode(text.substr(text.size() - length));
-    if (character.length == length) return character;
-  }
-  return utf8::decode(text.substr(text.size() - 1));
-}
-
 /// Matching from one end of a text. Each function drops what it has passed from `text`.
 template <bool forward>
 struct Walk {
@@ -54,7 +48,7 @@ struct Walk {
   }
 
   static utf8::Character take_wide(std::string_view& text) {
-    const utf8::Character character = forward ? utf8::decode(text) : decode_last(text);
+    const utf8::Character character = forward ? utf8::decode(text) : utf8::decode_last(text);
     drop(text, character.length);
     return character;
   }
@@ -84,31 +78,21 @@ struct Walk {
     return true;
   }
 
-  static void seek_byte(std::string_view& text, char byte) {
-    constexpr std::uint64_t ones = 0x0101010101010101;
-    const std::uint64_t wanted = ones * static_cast<unsigned char>(byte);
-    for (std::uint64_t word = 0; text.size() >= sizeof word; drop(text, sizeof word)) {
-      std::memcpy(&word, text.data() + (forward ? 0 : text.size() - sizeof word), sizeof word);
-      word ^= wanted;
-      const bool has_zero_byte = ((word - ones) & ~word & ones << 7U) != 0;
-      if (has_zero_byte) break;
-    }
-    while (!text.empty() && nearest(text) != byte) drop(text, 1);
-  }
-
   /// Stops before the nearest `literal`, which is not empty.
   static bool seek_literal(std::string_view& text, std::string_view literal) {
-    if (forward && literal.size() >= long_text && !text.empty()) {
-      const void* found = memmem(text.data(), text.size(), literal.data(), literal.size());
-      if (found == nullptr) return false;
-      text = {static_cast<const char*>(found), text.data() + text.size()};
-      return true;
+    if constexpr (forward) {
+      const std::size_t place =
+          literal.size() == 1 ? text.find(literal[0]) : find_text(text, literal);
+      if (place != std::string_view::npos) drop(text, place);
+      return place != std::string_view::npos;
     }
-    for (;; drop(text, 1)) {
-      seek_byte(text, nearest(literal));
-      if (text.size() < literal.size()) return false;
+    for (; text.size() >= literal.size(); drop(text, 1)) {
+      const void* last = memrchr(text.data(), literal.back(), text.size());
+      if (last == nullptr) break;
+      text = {text.data(), static_cast<const char*>(last) + 1};
       if (starts_with(text, literal)) return true;
     }
+    return false;
   }
 
   /// Stops before the nearest match of a segment, and gives what lies beyond it in `rest`.
@@ -156,6 +140,7 @@ bool Glob::search(std::string_view text) const {
     const Bracket& bracket = *first_->next->bracket;
     return std::ranges::any_of(text, [&](char byte) { return bracket.has_byte(byte); });
   }
+  if (shape_ == Shape::automaton) return longest_prefix(text) == text.size();
   const GlobStep* first_star = first_;
   if (!Walk<true>::take_segment(first_star, text, utf8_)) return false;
   if (first_star == nullptr) return text.empty();
@@ -172,6 +157,11 @@ std::size_t Glob::affix(std::string_view text) const {
   if (shape_ == (forward ? Shape::literal_last : Shape::literal_first)) {
     if (!Walk<forward != longest>::seek_literal(rest, literal_)) return none;
     return longest ? rest.size() : text.size() - rest.size() + literal_.size();
+  }
+
+  if (shape_ == Shape::automaton) {
+    const auto goal = longest ? GlobAutomaton::Goal::longest : GlobAutomaton::Goal::shortest;
+    return forward ? automaton_->prefix(text, goal) : automaton_->suffix(text, goal);
   }
 
   const GlobStep* star = forward ? first_ : last_;
@@ -191,6 +181,31 @@ std::size_t Glob::shortest_prefix(std::string_view text) const { return affix<tr
 std::size_t Glob::longest_prefix(std::string_view text) const { return affix<true, true>(text); }
 std::size_t Glob::shortest_suffix(std::string_view text) const { return affix<false, false>(text); }
 std::size_t Glob::longest_suffix(std::string_view text) const { return affix<false, true>(text); }
+
+Glob::Match Glob::find(std::string_view text, std::size_t from) const {
+  if (shape_ == Shape::literal) return {find_text(text, literal_, from), literal_.size()};
+  std::string_view rest = text.substr(from);
+  if (shape_ == Shape::automaton) {
+    for (;; rest.remove_prefix(utf8_ ? utf8::decode(rest).length : 1)) {
+      const std::size_t size = automaton_->prefix(rest, GlobAutomaton::Goal::longest);
+      if (size != none) return {text.size() - rest.size(), size};
+      if (rest.empty()) return {};
+    }
+  }
+  if (first_->kind != Kind::star) {
+    const GlobStep* star = first_;
+    std::string_view beyond;
+    if (!Walk<true>::seek_segment(star, rest, beyond, utf8_)) return {};
+    if (star == nullptr) return {text.size() - rest.size(), rest.size() - beyond.size()};
+  }
+  const std::size_t size = longest_prefix(rest);
+  return size == none ? Match{} : Match{text.size() - rest.size(), size};
+}
+
+bool Glob::matches_hidden(std::string_view name) const {
+  if (shape_ != Shape::automaton) return starts_with_literal_dot() && matches(name);
+  return automaton_->prefix(name, GlobAutomaton::Goal::longest, true) == name.size();
+}
 
 bool Glob::starts_with_literal_dot() const {
   return first_ != nullptr && first_->text.starts_with('.');

@@ -6,9 +6,11 @@
 
 #include "base/arena.hpp"
 #include "base/buffer.hpp"
+#include "shell/pattern/glob_options.hpp"
 
 namespace spry::pattern {
 
+class GlobAutomaton;
 struct GlobStep;
 
 /// A shell pattern, in which `/` and `.` are not special and a backslash quotes the next
@@ -17,8 +19,15 @@ class Glob {
  public:
   static constexpr std::size_t none = static_cast<std::size_t>(-1);
 
-  /// With `utf8` it matches by characters, and an invalid byte is a character of its own.
-  static const Glob* compile(Arena& arena, std::string_view pattern, bool utf8);
+  struct Match {
+    std::size_t start = none;  // `none` if there is no match.
+    std::size_t size = 0;
+  };
+
+  static const Glob* compile(Arena& arena, std::string_view pattern, GlobOptions options);
+  static const Glob* compile(Arena& arena, std::string_view pattern, bool utf8) {
+    return compile(arena, pattern, {.utf8 = utf8});
+  }
 
   bool matches(std::string_view text) const {
     const std::size_t size = literal_.size();
@@ -39,7 +48,15 @@ class Glob {
   std::size_t shortest_suffix(std::string_view text) const;
   std::size_t longest_suffix(std::string_view text) const;
 
-  /// Whether it has no wildcard. Then `literal` is its text without the escapes, before a NUL.
+  /// The longest of the matches that start nearest to `from`, which is at most the size of `text`.
+  /// It may be empty.
+  Match find(std::string_view text, std::size_t from = 0) const;
+
+  /// For a file's name that starts with a dot, which no wildcard may match.
+  bool matches_hidden(std::string_view name) const;
+
+  /// Whether it matches one text only. Then `literal` is its text without the escapes, before a
+  /// NUL.
   bool is_literal() const { return is_literal_; }
   std::string_view literal() const { return literal_; }
 
@@ -57,6 +74,7 @@ class Glob {
     literal_inside,  // *text*
     bracket_inside,  // *[set]*, where the set decides by bytes.
     general,
+    automaton,  // It has no steps.
   };
 
   bool is_literal_at(const char* text) const {
@@ -77,7 +95,10 @@ class Glob {
 
   std::string_view literal_;  // The text of all the literal steps.
   const GlobStep* first_ = nullptr;
-  const GlobStep* last_ = nullptr;
+  union {
+    const GlobStep* last_ = nullptr;
+    const GlobAutomaton* automaton_;
+  };
   Shape shape_ = Shape::general;
   bool utf8_ = false;
   bool is_literal_ = true;

@@ -2,6 +2,7 @@
 
 #include "base/utf8.hpp"
 #include "shell/pattern/glob.hpp"
+#include "shell/pattern/glob_automaton.hpp"
 #include "shell/pattern/glob_step.hpp"
 
 namespace spry::pattern {
@@ -10,7 +11,7 @@ namespace {
 using Kind = GlobStep::Kind;
 
 constexpr std::uint8_t special_outside_brackets = 1;
-constexpr std::uint8_t special_inside_brackets = 2;
+constexpr std::uint8_t special_inside_brackets = 2;  // Or in a group.
 constexpr std::uint8_t beyond_ascii = 4;
 
 constexpr auto byte_roles = [] {
@@ -18,7 +19,7 @@ constexpr auto byte_roles = [] {
   for (const char byte : std::string_view("\\*?[")) {
     table[static_cast<unsigned char>(byte)] = special_outside_brackets;
   }
-  for (const char byte : std::string_view("]!^-:.=")) {
+  for (const char byte : std::string_view("]!^-:.=()|+@")) {
     table[static_cast<unsigned char>(byte)] = special_inside_brackets;
   }
   for (std::size_t byte = 0x80; byte < table.size(); ++byte) table[byte] = beyond_ascii;
@@ -46,14 +47,22 @@ constexpr std::uint32_t outline_of = [] {
 
 class GlobCompiler {
  public:
-  GlobCompiler(Arena& arena, std::string_view pattern, bool utf8)
+  GlobCompiler(Arena& arena, std::string_view pattern, GlobOptions options)
       : arena_(arena),
         glob_(*arena.make<Glob>()),
         rest_(pattern),
         text_(arena.allocate_array<char>(pattern.size() + 1)),
         run_(text_),
-        out_(text_) {
-    glob_.utf8_ = utf8;
+        out_(text_),
+        options_(options) {
+    glob_.utf8_ = options.utf8;
+  }
+
+  [[gnu::noinline]] const Glob* compile_automaton() {
+    glob_.automaton_ = GlobAutomaton::compile(arena_, rest_, options_);
+    glob_.shape_ = Glob::Shape::automaton;
+    glob_.is_literal_ = false;
+    return &glob_;
   }
 
   const Glob* compile() {
@@ -98,22 +107,15 @@ class GlobCompiler {
   bool read_bracket() {
     if (!may_close_bracket_) return false;
     std::string_view text = rest_.substr(1);
-    const Bracket* bracket = Bracket::compile(arena_, text, glob_.utf8_);
+    const Bracket* bracket = Bracket::compile(arena_, text, options_);
     if (bracket == nullptr) {
-      may_close_bracket_ = has_unescaped_closer(text);
+      may_close_bracket_ = Bracket::has_closer(text);
       return false;
     }
     rest_ = text;
     add_wildcard(Kind::bracket);
     last_->bracket = bracket;
     return true;
-  }
-
-  static bool has_unescaped_closer(std::string_view text) {
-    for (std::size_t i = 0; i < text.size(); i += text[i] == '\\' ? 2U : 1U) {
-      if (text[i] == ']') return true;
-    }
-    return false;
   }
 
   void add_wildcard(Kind kind) {
@@ -159,13 +161,17 @@ class GlobCompiler {
   char* text_;  // The literal text, of which that from `run_` to `out_` is in no step yet.
   char* run_;
   char* out_;
+  GlobOptions options_;
   GlobStep* last_ = nullptr;
   std::uint32_t outline_ = 0;
   bool may_close_bracket_ = true;
 };
 
-const Glob* Glob::compile(Arena& arena, std::string_view pattern, bool utf8) {
-  return GlobCompiler(arena, pattern, utf8).compile();
+const Glob* Glob::compile(Arena& arena, std::string_view pattern, GlobOptions options) {
+  GlobCompiler compiler(arena, pattern, options);
+  const bool needs_automaton = (options.ignore_case && !pattern.empty()) ||
+                               (options.extended && GlobAutomaton::has_group(pattern));
+  return needs_automaton ? compiler.compile_automaton() : compiler.compile();
 }
 
 void append_quoted(Buffer& pattern, std::string_view text) {

@@ -8,8 +8,8 @@
 #include <span>
 #include <string>
 
+#include "base/text.hpp"
 #include "regex_generator.hpp"
-#include "shell/pattern/regex/literal.hpp"
 #include "shell/pattern/regex/matcher.hpp"
 
 namespace spry::regex {
@@ -66,6 +66,11 @@ TEST(Regex, RefusesInvalidAndDisputedPatterns) {
   EXPECT_EQ(outcome(std::string(99, '(') + std::string(99, ')'), "", extended), "refused");
 }
 
+TEST(Regex, RefusesReferencesAmongGroupsThatMayBeEmpty) {
+  for (const char* pattern : {R"(^(.?)(.?).?\2\1$)", R"((a*)(b)\2\1)", R"((a?)b?\1\1)"})
+    EXPECT_EQ(outcome(pattern, "ab", extended), "refused") << pattern;
+}
+
 TEST(Regex, SaysWhenItCannotKnow) {
   EXPECT_EQ(outcome("(a*)*", "aa", extended), "unknown");
   EXPECT_EQ(outcome("(a*)*", "aa", extended, 0, Need::bounds), "0:[aa]");
@@ -107,8 +112,7 @@ TEST(Regex, FindsLiteralsAsTheStandardLibraryDoes) {
     const std::string text = random_text(random, "aab\xFF", 70);
     const std::string literal = random_text(random, "ab\xFF", 4);
     const std::size_t from = random() % (text.size() + 1);
-    ASSERT_EQ(find_literal(text, literal, from), text.find(literal, from))
-        << text << " " << literal;
+    ASSERT_EQ(find_text(text, literal, from), text.find(literal, from)) << text << " " << literal;
   }
 }
 

@@ -77,6 +77,8 @@ class Emitter {
         break;
       case Kind::back_reference:
         failed_ |= context.in_repeat || context.in_alternative;
+        // glibc loses matches in which one of several references is to an empty text.
+        failed_ |= ++references_ > 1 && refers_to_nullable_;
         doubt(Submatches::if_unambiguous);
         add({.code = Code::back_reference, .value = node.value});
         break;
@@ -90,8 +92,10 @@ class Emitter {
   }
 
   void emit_group(const Node& group, Context context) {
-    if ((tree_.referenced_groups & (1U << group.value)) != 0)
+    if ((tree_.referenced_groups & (1U << group.value)) != 0) {
       failed_ |= context.in_repeat || context.in_alternative;
+      refers_to_nullable_ |= group.nullable;
+    }
     const auto save = [&](int edge) {
       if (group.value == 0) return;
       add({.code = Code::save, .value = static_cast<std::uint8_t>(2 * group.value + edge)});
@@ -149,6 +153,8 @@ class Emitter {
 
   const Tree& tree_;
   Regex& regex_;
+  int references_ = 0;
+  bool refers_to_nullable_ = false;
   bool failed_ = false;
 };
 

@@ -3,7 +3,6 @@
 #include <algorithm>
 
 #include "base/text.hpp"
-#include "shell/pattern/regex/literal.hpp"
 
 namespace spry::regex {
 namespace {
@@ -20,12 +19,11 @@ using Code = Instruction::Code;
 
 Verdict Matcher::search(const Regex& regex, std::string_view text, Need need, std::size_t from) {
   if (text.size() > longest_text) return Verdict::unknown;
-  if (regex.has_inner_anchor && find_literal(text, "\n") != std::string_view::npos)
-    return Verdict::unknown;
+  if (regex.has_inner_anchor && text.find('\n') != std::string_view::npos) return Verdict::unknown;
   if (regex.is_anchored && (from > 0 || !(text.empty() || regex.first.accepts ||
                                           regex.first.bytes.contains(text.front()))))
     return Verdict::no_match;
-  const std::size_t place = find_literal(text, regex.required, from);
+  const std::size_t place = find_text(text, regex.required, from);
   if (!spend(1 + (std::min(place, text.size()) - from) / bytes_searched_per_step))
     return Verdict::unknown;
   if (place == std::string_view::npos) return Verdict::no_match;

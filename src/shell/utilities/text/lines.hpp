@@ -6,7 +6,6 @@
 #include <string_view>
 
 #include "base/buffer.hpp"
-#include "shell/pattern/regex/literal.hpp"
 
 namespace spry::utilities {
 
@@ -16,7 +15,7 @@ constexpr std::size_t largest_output = std::size_t{1} << 20;
 
 /// Removes the first line from `text`, and returns it without its newline.
 inline std::string_view take_line(std::string_view& text) {
-  const std::string_view line = text.substr(0, regex::find_literal(text, "\n"));
+  const std::string_view line = text.substr(0, text.find('\n'));
   text.remove_prefix(std::min(line.size() + 1, text.size()));
   return line;
 }
@@ -26,9 +25,7 @@ inline void append_line(Buffer& output, std::string_view line) {
   output.push_back('\n');
 }
 
-inline bool has_nul(std::string_view text) {
-  return regex::find_literal(text, {"\0", 1}) != std::string_view::npos;
-}
+inline bool has_nul(std::string_view text) { return text.find('\0') != std::string_view::npos; }
 
 /// Appends `count`, with spaces in front to make `width`.
 void append_count(Buffer& output, std::size_t count, std::size_t width = 0);
