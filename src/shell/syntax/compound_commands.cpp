@@ -13,7 +13,10 @@ std::span<const Word> all_arguments(Arena& arena) {
   part->quoted = true;
   part->bytes = "@";
   part->size = 1;
-  return {arena.make<Word>(part, 1U), 1};
+  auto* word = arena.make<Word>();
+  word->first = part;
+  word->count = 1;
+  return {word, 1};
 }
 
 }  // namespace

@@ -189,7 +189,7 @@ void WordReader::reject(Part& part, std::string_view bash_feature) {
                          part.modifier == Modifier::length ? "#" : "", part.text(), "\""})
           : concatenate({"Bad substitution: ", bash_feature, " is a bash feature"});
   part.parameter = Parameter::named;
-  part.resolved = nullptr;
+  part.variable = nullptr;
   work_.set_text(part, message, input_);
   part.modifier = Modifier::invalid;
 }
@@ -212,7 +212,7 @@ bool WordReader::try_arithmetic(bool quoted) {
   const bool is_arithmetic = reader.read_expression(start.line) || work_.failed();
   Part part;
   set_kind(part, PartKind::arithmetic, quoted);
-  part.operand = work_.arena.make<Word>(reader.finish());
+  part.expression = work_.arena.make<Expression>(reader.finish());
   if (is_arithmetic) {
     add(part);
   } else {

@@ -1,8 +1,7 @@
 #include "shell/syntax/grammar.hpp"
 
-#include <algorithm>
-
 #include "base/text.hpp"
+#include "shell/syntax/special_builtins.hpp"
 
 namespace spry::syntax {
 namespace {
@@ -12,12 +11,6 @@ bool ends_list(const Token& token) {
   return token.keyword >= Keyword::close_brace || token.kind == end ||
          token.kind == close_parenthesis || token.kind == case_break ||
          token.kind == case_fallthrough;
-}
-
-bool is_special_builtin(std::string_view name) {
-  constexpr char names[][9] = {"break",    "continue", "eval", "exec",  "exit",  "export", "local",
-                               "readonly", "return",   "set",  "shift", "times", "trap",   "unset"};
-  return std::ranges::any_of(names, [&](const char* special) { return name == special; });
 }
 
 void note_bash_keyword(Suspects& suspects, std::string_view name, std::uint32_t line) {
@@ -177,7 +170,7 @@ const Node* Grammar::function_definition(const Simple& start) {
     fail_with(
         {"bad function name; expected only letters, digits and \"_\" (other characters are "
          "a bash feature)"});
-  } else if (is_special_builtin(node->name)) {
+  } else if (is_special_builtin(node->name) && node->name != "source") {
     fail_with({"bad function name: \"", node->name, "\" is a special built-in"});
   }
   lexer_.advance();

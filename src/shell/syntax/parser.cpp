@@ -8,7 +8,7 @@ namespace spry::syntax {
 
 Parser::Result Parser::next(Arena& arena) {
   input_.begin_command();
-  Workspace work(arena, aliases_, error_);
+  Workspace work(arena, options_.aliases, error_);
   work.suspects = suspects_;
   Grammar grammar(work, input_);
   const Node* command = grammar.complete_command();
@@ -26,7 +26,7 @@ Parser::Result Parser::next(Arena& arena) {
 
 const Word* Parser::expandable_text(Arena& arena) {
   input_.begin_command();
-  Workspace work(arena, aliases_, error_);
+  Workspace work(arena, options_.aliases, error_);
   const Word* word = arena.make<Word>(WordReader(work, input_).document());
   return work.failed() ? nullptr : word;
 }

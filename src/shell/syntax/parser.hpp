@@ -5,19 +5,12 @@
 
 #include "base/arena.hpp"
 #include "shell/syntax/input.hpp"
+#include "shell/syntax/parser_options.hpp"
 #include "shell/syntax/source.hpp"
 #include "shell/syntax/syntax_error.hpp"
 #include "shell/syntax/tree.hpp"
 
 namespace spry::syntax {
-
-struct ParserOptions {
-  const AliasLookup* aliases = nullptr;
-  std::uint32_t first_line = 1;
-  /// Skip a byte-order mark, refuse UTF-16 and programs, and read CR LF as LF if the first line
-  /// ends so.
-  bool is_file = false;
-};
 
 /// Turns text into trees, one complete command at a time. NUL bytes are dropped.
 /// It is small, and making one allocates nothing.
@@ -36,11 +29,14 @@ class Parser {
   };
 
   explicit Parser(Source& source, ParserOptions options = {})
-      : input_(source, options.first_line, options.is_file), aliases_(options.aliases) {}
+      : input_(source, options.first_line, options.is_file), options_(options) {}
 
   /// Reads up to a command's newline and here-documents, and no further.
   /// After `end`, another call asks the source again.
   Result next(Arena& arena);
+
+  /// A command may change these, so a script's reader sets them before each `next`.
+  ParserOptions& options() { return options_; }
 
   /// Reads all the input as a here-document's body; null on error.
   const Word* expandable_text(Arena& arena);
@@ -62,7 +58,7 @@ class Parser {
 
  private:
   Input input_;
-  const AliasLookup* aliases_;
+  ParserOptions options_;
   SyntaxError error_;
   Suspects suspects_;
   bool failed_ = false;

@@ -73,6 +73,7 @@ class Printer {
       case NodeKind::for_loop: return for_loop(node.as<ForLoop>());
       case NodeKind::case_clause: return case_clause(node.as<CaseClause>());
       case NodeKind::function_definition: return function(node.as<FunctionDefinition>());
+      default: return put("...");
     }
   }
 
@@ -237,8 +238,9 @@ class Printer {
       case PartKind::substitution: return substitution(part.body, follows_dollar(word, part));
       case PartKind::arithmetic:
         put("$((");
-        quoted_parts(*part.operand, Context::expression);
+        quoted_parts(*part.expression, Context::expression);
         return put("))");
+      default: return put("...");
     }
   }
 
@@ -308,7 +310,8 @@ std::string to_text(const Node& command) {
 }
 
 std::string_view spelling(RedirectionKind kind) {
-  static constexpr char spellings[][3] = {"<", ">", ">|", ">>", "<>", "<&", ">&", "<<"};
+  static constexpr char spellings[][4] = {"<",  ">",   ">|", ">>",  "<>", "<&", ">&",
+                                          "<<", "<<<", "&>", "&>>", "<&", ">&"};
   return spellings[static_cast<std::size_t>(kind)];
 }
 

@@ -6,97 +6,10 @@
 
 #include "base/arena.hpp"
 #include "base/ref.hpp"
+#include "shell/syntax/word.hpp"
 
 /// The parsed form of a command. Every text in it is followed by a NUL and holds none.
-/// The parser leaves each `mutable` member zero: there the layers above keep what they resolve.
 namespace spry::syntax {
-
-struct Node;
-struct Word;
-
-enum class PartKind : std::uint8_t {
-  literal,       // `text`, with quotes and escapes already removed.
-  tilde,         // `~text`.
-  parameter,     // `$text` or `${text...}`.
-  substitution,  // `$(body)` or backquotes; `body` is null if there is no command.
-  arithmetic,    // `$((operand))`.
-};
-
-enum class Parameter : std::uint8_t {
-  named,
-  positional,  // `index` is its number; 0 for $0.
-  at,
-  star,
-  count,
-  status,
-  shell_pid,
-  background_pid,
-  options,
-};
-
-/// Users compare by order, so each family stays together.
-enum class Modifier : std::uint8_t {
-  none,
-  length,
-  use_default,           // ${v-w}
-  use_default_if_empty,  // ${v:-w}
-  assign_default,
-  assign_default_if_empty,
-  fail,
-  fail_if_empty,
-  use_alternative,               // ${v+w}
-  use_alternative_unless_empty,  // ${v:+w}
-  remove_shortest_prefix,
-  remove_longest_prefix,
-  remove_shortest_suffix,
-  remove_longest_suffix,
-  invalid,  // An error only if it is expanded, as in dash. `text` is the whole message.
-};
-
-/// A piece of a word. Adjacent literals that are quoted alike are one part. Empty quotes give an
-/// empty quoted literal, but quotes around other parts add none: `"$@"` is exactly one part.
-///
-/// `quoted` is the effective quoting. In "${v-w}" the parts of w are quoted too. In "${v#w}" they
-/// are quoted only by quotes inside the braces. Within $(( )) and here-documents all are quoted.
-struct Part {
-  PartKind kind = PartKind::literal;
-  bool quoted = false;
-  Parameter parameter = Parameter::named;
-  Modifier modifier = Modifier::none;
-  std::uint32_t size = 0;
-  const char* bytes = "";
-  union {
-    const Word* operand = nullptr;  // Never null where the kind or modifier takes one.
-    const Node* body;
-  };
-  union {
-    mutable void* resolved = nullptr;
-    std::uint64_t index;
-  };
-
-  std::string_view text() const { return {bytes, size}; }
-};
-
-struct Word {
-  const Part* first = nullptr;
-  std::uint32_t count = 0;
-  /// An unquoted literal part holds `*`, `?`, or a `[` that a `]` or an expansion could close.
-  bool may_glob = false;
-  /// It starts with an unquoted `name=`, so a declaration utility expands it as an assignment.
-  /// Such a word has tilde parts after the `=` and each `:`; they are plain text to other commands.
-  bool is_assignment = false;
-  mutable std::uint8_t shape = 0;
-  mutable void* compiled = nullptr;
-
-  std::span<const Part> parts() const { return {first, count}; }
-};
-
-struct Assignment {
-  std::string_view name;
-  Word value;  // No parts for `name=`.
-  bool appends = false;
-  mutable void* resolved = nullptr;
-};
 
 enum class RedirectionKind : std::uint8_t {
   read,           // <
@@ -107,6 +20,20 @@ enum class RedirectionKind : std::uint8_t {
   copy_input,     // <&
   copy_output,    // >&
   here_document,  // `target` is the body, with tabs already stripped for <<-.
+  // The rest are bash's. So is `>&file`, a `copy_output` whose target turns out to be no number.
+  here_string,  // <<<
+  write_both,   // &>
+  append_both,  // &>>
+  move_input,   // <&target-
+  move_output,  // >&target-
+};
+
+/// A here-document as it was written.
+struct DocumentSource {
+  std::string_view delimiter;  // Without quotes.
+  std::string_view body;
+  bool is_quoted = false;
+  bool strips_tabs = false;
 };
 
 struct Redirection {
@@ -114,6 +41,8 @@ struct Redirection {
   int descriptor = 0;  // The default is filled in.
   Word target;
   const Redirection* next = nullptr;
+  const Reference* variable = nullptr;       // That of `{name}>`; then `descriptor` is the default.
+  const DocumentSource* document = nullptr;  // Only in bash's dialect.
 };
 
 enum class NodeKind : std::uint8_t {
@@ -130,13 +59,22 @@ enum class NodeKind : std::uint8_t {
   for_loop,
   case_clause,
   function_definition,
+  // The rest are bash's.
+  test,  // TestCommand
+  arithmetic,
+  arithmetic_loop,
+  select_loop,  // ForLoop
+  timed,
+  coprocess,
 };
 
 /// A node exists only where it has work to do: `{ a; }`, or a list or pipeline of one, is `a`.
 struct Node {
   NodeKind kind = NodeKind::simple;
   mutable std::uint8_t shape = 0;
-  std::uint32_t line = 0;
+  std::uint8_t braces = 0;  // How many `{ }` were written around it.
+  bool ends_line = false;   // In its list a newline follows it, rather than `;` or `&`.
+  std::uint32_t line = 0;   // What LINENO is while it runs.
 
   template <typename T>
   const T& as() const {
@@ -146,11 +84,16 @@ struct Node {
 
 using Nodes = std::span<const Node* const>;
 
+/// In bash's dialect it may be empty, as after a lone `!` or `time`.
 struct Simple : Node {
   std::span<const Assignment> assignments;
   std::span<const Word> words;
   const Redirection* redirections = nullptr;
-  mutable void* resolved = nullptr;
+  union {
+    mutable state::Command* command = nullptr;
+    mutable void* resolved;
+  };
+  mutable const exec::TestForm* test = nullptr;
 };
 
 struct Sequence : Node {
@@ -165,6 +108,7 @@ struct AndOr : Node {
   std::span<const Link> links;
 };
 
+/// `a |& b` is read as `a 2>&1 | b`.
 struct Pipeline : Node {
   Nodes stages;
 };
@@ -193,17 +137,21 @@ struct Loop : Node {
 };
 
 struct ForLoop : Node {
-  std::string_view name;
+  std::string_view name;  // In bash's dialect it may be no name, which is an error when it runs.
   std::span<const Word> words;  // The one word "$@" if there is no `in`.
   const Node* body = nullptr;
-  mutable void* resolved = nullptr;
+  union {
+    mutable state::Variable* variable = nullptr;
+    mutable void* resolved;
+  };
 };
 
 struct CaseClause : Node {
   struct Item {
     std::span<const Word> patterns;
-    const Node* body;  // May be null.
-    bool falls_through;
+    const Node* body;         // May be null.
+    bool falls_through;       // ;&
+    bool tests_next = false;  // ;;&
   };
   Word subject;
   std::span<const Item> items;
@@ -211,6 +159,71 @@ struct CaseClause : Node {
 
 struct FunctionDefinition : Node {
   std::string_view name;
+  const Node* body = nullptr;
+  std::uint32_t body_line = 0;  // That of its `{`.
+  /// bash takes any word, but one with quotes or a `$` is an error when the definition runs.
+  bool has_valid_name = true;
+};
+
+/// An expression inside `[[ ]]`. They nest no deeper than commands may.
+struct Test {
+  enum class Kind : std::uint8_t {
+    unary,  // `-letter left`. A lone word is `-n`.
+    // `left sign right`:
+    matches,  // = and ==
+    differs,
+    matches_regex,  // The quoted parts of `right` stand for themselves.
+    sorts_before,
+    sorts_after,
+    newer,
+    older,
+    same_file,
+    equal,  // From here to `greater_or_equal` both sides are arithmetic.
+    not_equal,
+    less,
+    less_or_equal,
+    greater,
+    greater_or_equal,
+    // Of `operands`:
+    negation,  // One.
+    group,     // One, in parentheses.
+    all,       // Two or more, joined by &&.
+    any,
+  };
+
+  Kind kind = Kind::unary;
+  char letter = 0;
+  std::string_view sign;  // The operator as it was written.
+  Expression left;
+  Expression right;
+  std::span<const Test* const> operands;
+  mutable exec::PreparedTest* prepared = nullptr;
+};
+
+struct TestCommand : Node {
+  const Test* test = nullptr;
+};
+
+/// `((expression))`, which is read as in `$(( ))`: double quotes are removed.
+struct ArithmeticCommand : Node {
+  Expression expression;
+};
+
+/// `for ((start; condition; step))`. One that is left out is `1`, as bash shows it.
+struct ArithmeticLoop : Node {
+  Expression start;
+  Expression condition;
+  Expression step;
+  const Node* body = nullptr;
+};
+
+struct Timed : Node {
+  const Node* body = nullptr;  // Any `!` is inside it.
+  bool is_portable = false;    // -p
+};
+
+struct Coprocess : Node {
+  Word name;  // COPROC if none is given.
   const Node* body = nullptr;
 };
 

@@ -31,7 +31,13 @@ void push_children(const Node& node, std::vector<const Node*>& stack) {
     case NodeKind::subshell: return push({node.as<Wrapper>().body});
     case NodeKind::redirected: return push({node.as<Redirected>().body});
     case NodeKind::loop: return push({node.as<Loop>().condition, node.as<Loop>().body});
+    case NodeKind::select_loop:
     case NodeKind::for_loop: return push({node.as<ForLoop>().body});
+    case NodeKind::arithmetic_loop: return push({node.as<ArithmeticLoop>().body});
+    case NodeKind::timed: return push({node.as<Timed>().body});
+    case NodeKind::coprocess: return push({node.as<Coprocess>().body});
+    case NodeKind::test:
+    case NodeKind::arithmetic:
     case NodeKind::simple:
     case NodeKind::function_definition: break;
   }

@@ -24,7 +24,10 @@ inline Word literal_word(Workspace& work, const Input& input, std::string_view t
   auto* part = work.arena.make<Part>();
   part->quoted = quoted;
   work.set_text(*part, text, input);
-  return {part, 1};
+  Word word;
+  word.first = part;
+  word.count = 1;
+  return word;
 }
 
 /// Builds one word. Its parts gather on the workspace's items, and its last literal in the
