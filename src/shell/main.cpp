@@ -1,3 +1,4 @@
+#include <sys/auxv.h>
 #include <unistd.h>
 
 #include <cerrno>
@@ -7,9 +8,8 @@
 #include <string_view>
 
 #include "base/stack_guard.hpp"
-#include "shell/builtins/invocation.hpp"
 #include "shell/exec/observers.hpp"
-#include "shell/exec/shell.hpp"
+#include "shell/exec/startup.hpp"
 #include "shell/interactive/session.hpp"
 #include "shell/profile/commands.hpp"
 #include "sys/error.hpp"
@@ -19,7 +19,6 @@ namespace {
 
 using builtins::Arguments;
 using state::Flow;
-using state::Option;
 
 constexpr std::string_view help = R"(usage: spry [OPTIONS] [FILE [ARGUMENT...]]
        spry [OPTIONS] -c COMMANDS [NAME [ARGUMENT...]]
@@ -42,7 +41,8 @@ A POSIX shell that starts as few processes as it can.
   --help      show this text
   --version   show the version
 
-  SPRY_DISABLE=LIST   turn off shortcuts: vfork, subshell, pipeline, utilities, all
+  SPRY_DISABLE=LIST   turn off shortcuts: vfork, subshell, pipeline, utilities,
+                      interpreter, nested, all
   SPRY_PROFILE=FILE   append a profile of this shell, and of those below it
   SPRY_VERIFY=FILE    check in-process utilities against the real ones, and log it
   SH_DISABLE_VFORK    while it is set, every child comes from a plain fork
@@ -62,120 +62,56 @@ The manual is spry(1).
 #endif
 }
 
-Flow finish_with(exec::Shell& shell, int status) {
-  shell.state.status = status;
-  return Flow::exit;
-}
+class OwnProcess final : public exec::Surroundings {
+ public:
+  OwnProcess(exec::Shell& shell, char** argv) : shell_(shell), argv_(argv) {}
 
-Flow print(exec::Shell& shell, std::string_view text) {
+  bool settle(bool prompts, const char* profile) override {
+    state::State& state = shell_.state;
+    if (state.variables.trusts_environment &&
+        (prompts || !state.variables.get("LD_PRELOAD").value_or("").empty())) {
+      hand_over_to_host(argv_);
+    }
+    return exec::start_observers(state, shell_.io, profile, state.command_string);
+  }
+
+  void become_interactive() override { interactive::prepare(shell_); }
+  Flow run_prompt() override { interactive::run_session(shell_); }
+
+ private:
+  exec::Shell& shell_;
+  char** argv_;
+};
+
+int print(exec::Shell& shell, std::string_view text) {
   const int error = shell.io.write(STDOUT_FILENO, text);
   if (error != 0) io::report(shell.state, shell.io, {"write error: ", sys::error_text(error)});
-  return finish_with(shell, error == 0 ? 0 : 1);
+  return error == 0 ? 0 : 1;
 }
 
-/// An error ends the file, but not the shell.
-Flow read_profile(exec::Shell& shell, const char* path) {
-  if (shell.run_file(path) == Flow::exit) return Flow::exit;
-  shell.state.variables.close_scope(0);
-  return Flow::next;
+/// The status of a first option that runs no script. Empty if there is none.
+std::optional<int> run_tool(exec::Shell& shell, Arguments words) {
+  if (words.empty() || !words[0].starts_with("--")) return std::nullopt;
+  if (words[0] == "--help") return print(shell, help);
+  if (words[0] == "--version") return print(shell, "spry " SPRY_VERSION "\n");
+  if (words[0].starts_with("--report")) return profile::run_report(words);
+  return std::nullopt;
 }
 
-Flow read_profiles(exec::Shell& shell) {
-  if (read_profile(shell, "/etc/profile") == Flow::exit) return Flow::exit;
-  const auto home = shell.state.variables.get("HOME");
-  if (!home || !shell.state.variables.trusts_environment) return Flow::next;
-  return read_profile(shell, concatenate({*home, "/.profile"}).c_str());
-}
-
-Flow run_script(exec::Shell& shell, std::string_view path, std::string_view own_name) {
-  if (const std::optional<Flow> flow = shell.run_file(path.data())) return *flow;
-  const int error = errno;
-  shell.state.origin = {};
-  shell.state.shell_name = own_name;
-  io::report(shell.state, shell.io, {"cannot open ", path, ": ", sys::error_text(error)});
-  return finish_with(shell, error == ENOENT || error == ENOTDIR ? state::status_not_found
-                                                                : state::status_cannot_run);
-}
-
-/// Decides where the commands come from, and takes the operands that name it.
-/// Returns the command string or the script's path.
-std::string_view take_input(exec::Shell& shell, builtins::Invocation& invocation) {
+void run(exec::Shell& shell, int argc, char** argv) {
+  std::vector<std::string_view> words(argv, argv + argc);
+  if (words.empty()) words.emplace_back("spry");
   state::State& state = shell.state;
-  Arguments& operands = invocation.operands;
-  const auto take = [&] { return std::exchange(operands, operands.subspan(1))[0]; };
-  std::string_view input;
-  if (invocation.has_command) {
-    input = take();
-    if (!operands.empty()) state.shell_name = take();
-  } else if (operands.empty() || state.options.has(Option::standard_input)) {
-    state.options.set(Option::standard_input, true);
-    if (shell.io.is_terminal(STDIN_FILENO) && shell.io.is_terminal(STDERR_FILENO)) {
-      state.options.set(Option::interactive, true);
-    }
+  state.shell_name = words[0];
+  state.variables.trusts_environment = getauxval(AT_SECURE) == 0;
+  state.variables.import(environ);
+  OwnProcess process(shell, argv);
+  if (const auto status = run_tool(shell, Arguments(words).subspan(1))) {
+    state.status = *status;
   } else {
-    input = state.shell_name = take();
+    exec::run_shell(shell, words, process);
   }
-  state.parameters = state::Parameters(operands);
-  return input;
-}
-
-Flow prepare_session(exec::Shell& shell, const builtins::Invocation& invocation, bool is_login) {
-  state::State& state = shell.state;
-  const bool is_interactive = state.options.has(Option::interactive);
-  if (is_interactive) interactive::prepare(shell);
-  if (is_interactive && !invocation.monitor_was_given) state.options.set(Option::monitor, true);
-  if (state.options.has(Option::monitor)) {
-    builtins::Context context = shell.builtin_context("set");
-    builtins::apply_monitor_option(context);
-  }
-  if (is_login && read_profiles(shell) == Flow::exit) return Flow::exit;
-  return is_interactive ? interactive::read_env_file(shell) : Flow::next;
-}
-
-Flow run(exec::Shell& shell, char** argv, Arguments words) {
-  state::State& state = shell.state;
-  const std::string_view own_name = state.shell_name;
-  if (!words.empty() && words[0] == "--help") return print(shell, help);
-  if (!words.empty() && words[0] == "--version") return print(shell, "spry " SPRY_VERSION "\n");
-  if (!words.empty() && words[0].starts_with("--report"))
-    return finish_with(shell, profile::run_report(words));
-  const bool has_flag = !words.empty() && words[0] == "--bash";
-  if (has_flag || own_name.ends_with("bash")) {
-    state.rules = &state::bash_rules;
-    state.options = state::Options::bash_defaults();
-    words = words.subspan(has_flag ? 1 : 0);
-  }
-  const char* profile_option = exec::take_profile_option(words);
-  builtins::Context context = shell.builtin_context("");
-  auto invocation = builtins::parse_invocation(context, words);
-  if (!invocation) return finish_with(shell, state::status_error);
-  if (invocation->has_command && invocation->operands.empty()) {
-    io::report(state, shell.io, {"-c requires an argument"});
-    return finish_with(shell, state::status_error);
-  }
-  if (!builtins::apply_privileged_option(context)) return finish_with(shell, state::status_error);
-  const std::string_view input = take_input(shell, *invocation);
-  const bool reads_input = state.options.has(Option::standard_input);
-  const bool prompts = reads_input && state.options.has(Option::interactive);
-  if (state.variables.trusts_environment &&
-      (prompts || !state.variables.get("LD_PRELOAD").value_or("").empty())) {
-    hand_over_to_host(argv);
-  }
-  if (!exec::start_observers(state, shell.io, profile_option, invocation->has_command ? input : ""))
-    return finish_with(shell, state::status_error);
-  if (prepare_session(shell, *invocation, invocation->is_login || own_name.starts_with('-')) ==
-      Flow::exit) {
-    return Flow::exit;
-  }
-  if (!state.options.has(Option::interactive) || invocation->has_command)
-    state.origin = state.shell_name;
-  if (invocation->has_command) {
-    const Flow flow = shell.run_command_string(input);
-    if (!reads_input || flow != Flow::next) return flow;
-  }
-  if (!reads_input) return run_script(shell, input, own_name);
-  if (!prompts) return shell.run_standard_input();
-  interactive::run_session(shell);
+  shell.exit();
 }
 
 }  // namespace
@@ -186,13 +122,9 @@ int main(int argc, char** argv) {
   spry::state::signals::unblock_all();
   spry::exec::Shell shell;
   try {
-    const std::vector<std::string_view> words(argv + (argc > 0 ? 1 : 0), argv + argc);
-    shell.state.shell_name = argc > 0 ? argv[0] : "spry";
-    shell.start_variables(environ);
-    spry::run(shell, argv, words);
-    shell.exit();
+    spry::run(shell, argc, argv);
   } catch (const std::bad_alloc&) {
-    shell.report_out_of_memory();
+    spry::exec::report_out_of_memory(shell.io);
     shell.state.parameters = {};
     shell.state.status = spry::state::status_error;
   }

@@ -88,6 +88,11 @@ struct Builtin {
     return state.rules->dialect == syntax::Dialect::posix ? in_posix : in_bash;
   }
 
+  bool is_special(const state::State& state) const {
+    return has(special) && (has(is_local) ? state.rules->local_is_special
+                                          : state.rules->special_builtins_are_strict);
+  }
+
   /// Its place in Settings::disabled_builtins.
   std::uint64_t bit() const;
 

@@ -1,16 +1,16 @@
-// Ends the shell, or a subshell that has a process.
+#include "shell/exec/ending.hpp"
 
 #include <sys/wait.h>
 #include <unistd.h>
 
-#include "shell/exec/shell.hpp"
+#include "shell/exec/traps.hpp"
 #include "shell/profile/hooks.hpp"
 
 namespace spry::exec {
 
 namespace signals = state::signals;
 
-void Shell::report_out_of_memory() {
+void report_out_of_memory(io::Table& io) {
   constexpr std::string_view message = "spry: out of memory\n";
   try {
     io.write(STDERR_FILENO, message);
@@ -19,7 +19,7 @@ void Shell::report_out_of_memory() {
   }
 }
 
-void Shell::end_process(int wait_status) {
+void end_process(state::State& state, io::Table& io, int wait_status) {
   io.give_back_read_ahead();
   state.jobs.release_terminal();
   profile::process_ends();
@@ -27,20 +27,16 @@ void Shell::end_process(int wait_status) {
   _exit(WEXITSTATUS(wait_status));
 }
 
-void Shell::exit() {
-  if (state.traps.any_active()) {
-    try {
-      if (signals::pending() != 0) {
-        const int status = state.status;
-        if (handle_signals() != Flow::exit) state.status = status;
-      }
-      run_exit_trap();
-    } catch (const std::bad_alloc&) {
-      report_out_of_memory();
-      state.status = state::status_error;
-    }
+void run_last_traps(state::State& state, io::Table& io, TrapRunner& traps) {
+  if (!state.traps.any_active()) return;
+  try {
+    const int status = state.status;
+    if (traps.run_pending() != Flow::exit) state.status = status;
+    traps.run_exit_trap();
+  } catch (const std::bad_alloc&) {
+    report_out_of_memory(io);
+    state.status = state::status_error;
   }
-  end_process(state::wait_status_for(state.status));
 }
 
 }  // namespace spry::exec

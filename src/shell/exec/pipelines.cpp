@@ -1,10 +1,14 @@
-// Pipelines and background jobs.
+#include "shell/exec/pipelines.hpp"
 
 #include <unistd.h>
 
 #include <algorithm>
 
-#include "shell/exec/shell.hpp"
+#include "shell/exec/programs.hpp"
+#include "shell/exec/subshell_bodies.hpp"
+#include "shell/exec/targets.hpp"
+#include "shell/exec/traps.hpp"
+#include "shell/exec/walker.hpp"
 
 namespace spry::exec {
 
@@ -32,8 +36,8 @@ bool is_quick(const syntax::Simple& node) {
 
 }  // namespace
 
-const char* Shell::reason_to_fork(const syntax::Node& stage, const SubshellSpec& spec,
-                                  bool is_piped) {
+const char* Pipelines::reason_to_fork(const syntax::Node& stage, const SubshellSpec& spec,
+                                      bool is_piped) {
   const state::Shortcuts shortcuts = state.shortcuts();
   if (!(is_piped ? shortcuts.pipeline : shortcuts.subshell)) return shortcut_is_off;
   if (!spec.needs_process) return nullptr;
@@ -42,16 +46,16 @@ const char* Shell::reason_to_fork(const syntax::Node& stage, const SubshellSpec&
   const auto& simple = stage.as<syntax::Simple>();
   if (simple.words.empty() || !is_quick(simple)) return reason;
   std::string_view name;
-  if (!expander_.peek_field(simple.words[0], name)) return nullptr;
+  if (!expander.peek_field(simple.words[0], name)) return nullptr;
   if (name.find('/') != std::string_view::npos) return nullptr;
-  const state::Command& command = command_named(name);
-  return command.builtin != nullptr || command.function().body != nullptr ? reason : nullptr;
+  const state::Command& command = command_named(state, name);
+  return is_shell_code(state, command) ? reason : nullptr;
 }
 
 /// Starts the stages from left to right. Those without a process of their own have ended.
-state::Launch Shell::launch(const syntax::Node& node, syntax::Nodes stages, SubshellSpec spec,
-                            Mode mode) {
-  const std::span processes(arena_.allocate_array<state::Process>(stages.size()), stages.size());
+state::Launch Pipelines::launch(const syntax::Node& node, syntax::Nodes stages, SubshellSpec spec,
+                                Mode mode) {
+  const std::span processes(arena.allocate_array<state::Process>(stages.size()), stages.size());
   std::optional<io::Channel> channels[2];
   std::optional<Subshells::Pin> pin;
   const bool all_are_hurried = spec.is_hurried;
@@ -61,31 +65,31 @@ state::Launch Shell::launch(const syntax::Node& node, syntax::Nodes stages, Subs
     spec.output = is_final ? nullptr : &channels[i % 2].emplace(io, io::Channel::Use::stage);
     spec.is_hurried = all_are_hurried || !is_final;
     spec.fork_reason = reason_to_fork(*stages[i], spec, stages.size() > 1);
-    processes[i] = run_in_subshell(*stages[i], spec, mode);
+    processes[i] = bodies.run(*stages[i], spec, mode);
     channels[(i + 1) % 2].reset();
     spec.reads_nothing = false;
     if (processes[i].pid == 0) continue;
-    if (!pin) pin.emplace(subshells_);
+    if (!pin) pin.emplace(subshells);
     if (spec.placement.group == 0) spec.placement.group = processes[i].pid;
   }
-  return {processes, &node, Ref(expander_.unit), std::max(spec.placement.group, 0),
+  return {processes, &node, Ref(expander.unit), std::max(spec.placement.group, 0),
           state.options.has(Option::pipefail)};
 }
 
-Flow Shell::run_pipeline(const syntax::Node& node, syntax::Nodes stages, Mode mode) {
-  const ArenaScope temporaries(arena_);
+Flow Pipelines::run(const syntax::Node& node, syntax::Nodes stages, Mode mode) {
+  const ArenaScope temporaries(arena);
   state.line = node.line;
   SubshellSpec spec;
   if (state.controls_jobs) {
     spec = {.is_hurried = true, .needs_process = true};
     spec.placement = {0, state.jobs.lend_terminal()};
   }
-  return programs_.finish(launch(node, stages, spec, mode));
+  return programs.finish(launch(node, stages, spec, mode));
 }
 
-Flow Shell::run_in_background(const syntax::Wrapper& node) {
-  subshells_.detach_innermost("a subshell starts a background job");
-  const ArenaScope temporaries(arena_);
+Flow Pipelines::run_in_background(const syntax::Wrapper& node) {
+  subshells.detach_innermost("a subshell starts a background job");
+  const ArenaScope temporaries(arena);
   state.line = node.line;
   state.has_started_jobs = true;
   state.jobs.reap();
@@ -108,6 +112,21 @@ Flow Shell::run_in_background(const syntax::Wrapper& node) {
   if (state.options.has(Option::interactive) && state.subshell_depth() == 0)
     io.write(STDERR_FILENO, concatenate({"[", Decimal(number), "] ", Decimal(last), "\n"}));
   return Flow::next;
+}
+
+bool Pipelines::serves_as_subshell(Mode mode) const {
+  return mode.is_last() && state.subshell_depth() > 0 && !has_traps(state) &&
+         !state.controls_jobs && !state.has_started_jobs;
+}
+
+Flow Pipelines::run_new_subshell(const syntax::Node& node, const syntax::Node& body, Mode mode) {
+  const syntax::Node* const stage = &body;
+  return traps.conclude(run(node, {&stage, 1}, mode), mode);
+}
+
+Flow Pipelines::run_subshell(const syntax::Wrapper& node, Mode mode) {
+  return serves_as_subshell(mode) ? walker.run(*node.body, mode)
+                                  : run_new_subshell(node, *node.body, mode);
 }
 
 }  // namespace spry::exec

@@ -1,13 +1,15 @@
+#include "shell/exec/redirections.hpp"
+
 #include <fcntl.h>
 
 #include <algorithm>
 #include <cerrno>
 #include <climits>
 
-#include "shell/exec/shell.hpp"
 #include "sys/error.hpp"
 
 namespace spry::exec {
+
 namespace {
 
 using Kind = syntax::RedirectionKind;
@@ -28,7 +30,7 @@ bool lacks_descriptor(Kind kind, std::string_view word) {
 
 }  // namespace
 
-io::Table::Opened Shell::open_without_clobbering(const char* path) {
+io::Table::Opened Redirector::open_without_clobbering(const char* path) {
   struct stat status {};
   if (io.stat(path, status) != 0) return io.open(path, O_WRONLY | O_CREAT | O_EXCL);
   if (S_ISREG(status.st_mode)) return {{}, EEXIST};
@@ -36,8 +38,8 @@ io::Table::Opened Shell::open_without_clobbering(const char* path) {
 }
 
 /// Leaves `stream` null to close the descriptor. Reports a failure.
-bool Shell::open_target(const syntax::Redirection& redirection, std::string_view word,
-                        io::StreamRef& stream) {
+bool Redirector::open_target(const syntax::Redirection& redirection, std::string_view word,
+                             io::StreamRef& stream) {
   const Kind kind = redirection.kind;
   if (kind == Kind::here_document) {
     stream = io.open_text(word);
@@ -50,7 +52,7 @@ bool Shell::open_target(const syntax::Redirection& redirection, std::string_view
     if (!stream) io::report(state, io, {word, ": ", sys::error_text(EBADF)});
     return static_cast<bool>(stream);
   }
-  const std::string_view path = arena_.copy(word);
+  const std::string_view path = arena.copy(word);
   auto [opened, error] = kind == Kind::write && state.options.has(state::Option::noclobber)
                              ? open_without_clobbering(path.data())
                              : io.open(path.data(), open_flags(kind));
@@ -63,14 +65,15 @@ bool Shell::open_target(const syntax::Redirection& redirection, std::string_view
   return error == 0;
 }
 
-Shell::Redirecting Shell::redirect(const syntax::Redirection* first) {
-  const ArenaScope temporaries(arena_);
+Redirecting Redirector::apply(const syntax::Redirection* first) {
+  const ArenaScope temporaries(arena);
   for (const syntax::Redirection* each = first; each != nullptr; each = each->next) {
     std::string_view word;
-    if (!expander_.text(each->target, word)) return Redirecting::expansion_failed;
+    if (!expander.text(each->target, word)) return Redirecting::expansion_failed;
     if (lacks_descriptor(each->kind, word)) {
       const bool names_file = each->kind == Kind::copy_output && !word.empty();
-      fail({word, ": Bad fd number",
+      fail(state, io,
+           {word, ": Bad fd number",
             names_file ? " (>&file is a bash feature; use >file 2>&1)" : ""});
       return Redirecting::expansion_failed;
     }

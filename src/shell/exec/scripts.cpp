@@ -1,4 +1,4 @@
-// Reads commands from text and files, and runs them.
+#include "shell/exec/scripts.hpp"
 
 #include <fcntl.h>
 #include <unistd.h>
@@ -8,8 +8,9 @@
 #include "base/restore.hpp"
 #include "base/stack_guard.hpp"
 #include "base/utf8.hpp"
-#include "shell/exec/shell.hpp"
-#include "shell/exec/sources.hpp"
+#include "shell/exec/calls.hpp"
+#include "shell/exec/traps.hpp"
+#include "shell/exec/walker.hpp"
 #include "shell/profile/hooks.hpp"
 #include "sys/error.hpp"
 
@@ -35,7 +36,7 @@ std::string caret_under(std::string_view line, std::uint32_t column) {
 
 }  // namespace
 
-void Shell::write_diagnostic(const syntax::SyntaxError& error) {
+void Scripts::write_diagnostic(const syntax::SyntaxError& error) {
   std::string message =
       concatenate({state.origin.empty() ? state.shell_name : state.origin, ":", Decimal(error.line),
                    ":", Decimal(error.column), ": ", error.message, "\n"});
@@ -45,21 +46,21 @@ void Shell::write_diagnostic(const syntax::SyntaxError& error) {
   io.write(STDERR_FILENO, message);
 }
 
-Flow Shell::report_syntax_error(const syntax::SyntaxError& error) {
+Flow Scripts::report_syntax_error(const syntax::SyntaxError& error) {
   write_diagnostic(error);
   state.status = state::status_error;
   return Flow::error;
 }
 
-Flow Shell::run_parsed(const Ref<syntax::Unit>& unit, const syntax::Node& command, Mode mode) {
-  if (is_dry_run()) return Flow::next;
+Flow Scripts::run_parsed(const Ref<syntax::Unit>& unit, const syntax::Node& command, Mode mode) {
+  if (is_dry_run(state)) return Flow::next;
   unit->origin = state.origin;
-  const Restore current(expander_.unit, unit.get());
-  return run(command, mode);
+  const Restore current(expander.unit, unit.get());
+  return walker.run(command, mode);
 }
 
 /// An interactive shell does not end on an error, even with no prompt to go back to.
-Flow Shell::run_past_errors(const Ref<syntax::Unit>& unit, const syntax::Node& command) {
+Flow Scripts::run_past_errors(const Ref<syntax::Unit>& unit, const syntax::Node& command) {
   const syntax::Node* whole = &command;
   const bool is_list = command.kind == syntax::NodeKind::sequence;
   for (const syntax::Node* each :
@@ -71,8 +72,8 @@ Flow Shell::run_past_errors(const Ref<syntax::Unit>& unit, const syntax::Node& c
 }
 
 /// `unit` is used again unless a function or a job still needs it.
-syntax::Parser::Result Shell::parse_next(syntax::Parser& parser, Ref<syntax::Unit>& unit,
-                                         bool echoes) {
+syntax::Parser::Result Scripts::parse_next(syntax::Parser& parser, Ref<syntax::Unit>& unit,
+                                           bool echoes) {
   if (unit && !unit->is_shared()) {
     unit->arena.clear();
   } else {
@@ -86,7 +87,7 @@ syntax::Parser::Result Shell::parse_next(syntax::Parser& parser, Ref<syntax::Uni
   return result;
 }
 
-std::optional<Flow> Shell::run_next(syntax::Parser& parser, PromptSource& source) {
+std::optional<Flow> Scripts::run_next(syntax::Parser& parser, PromptSource& source) {
   Ref<syntax::Unit> unit;
   const auto [status, command] = parse_next(parser, unit, state.options.has(Option::verbose));
   if (!source.submit(command)) return Flow::interrupt;
@@ -96,14 +97,14 @@ std::optional<Flow> Shell::run_next(syntax::Parser& parser, PromptSource& source
 }
 
 /// `file` is null for text in memory.
-Flow Shell::run_all(syntax::Parser& parser, const FallibleSource* file, Mode mode) {
+Flow Scripts::run_all(syntax::Parser& parser, const FallibleSource* file, Mode mode) {
   Ref<syntax::Unit> unit;
   for (bool has_run = false;;) {
     if (file != nullptr) profile::parsing_starts();
     const auto [status, command] =
         parse_next(parser, unit, file != nullptr && state.options.has(Option::verbose));
     if (file != nullptr && file->error() != 0) {
-      fail({"cannot read commands: ", sys::error_text(file->error())});
+      fail(state, io, {"cannot read commands: ", sys::error_text(file->error())});
       if (state.call_depth == 0) state.status = status_unreadable_input;
       return Flow::error;
     }
@@ -123,19 +124,19 @@ Flow Shell::run_all(syntax::Parser& parser, const FallibleSource* file, Mode mod
   }
 }
 
-Flow Shell::run_command_string(std::string_view text) {
+Flow Scripts::run_command_string(std::string_view text) {
   syntax::TextSource source(text);
   syntax::Parser parser(source, parser_options(false));
   return run_all(parser, nullptr, state.options.has(Option::interactive) ? Mode() : Mode().last());
 }
 
-Flow Shell::run_standard_input() {
+Flow Scripts::run_standard_input() {
   InputSource source(io);
   syntax::Parser parser(source, parser_options(true));
   return run_all(parser, &source, {});
 }
 
-std::optional<Flow> Shell::run_file(const char* path, Mode mode) {
+std::optional<Flow> Scripts::run_file(const char* path, Mode mode) {
   auto [stream, error] = io.open(path, O_RDONLY);
   FileSource source(io, std::move(stream));
   if (error == 0) error = source.start(state.call_depth);
@@ -150,8 +151,9 @@ std::optional<Flow> Shell::run_file(const char* path, Mode mode) {
 }
 
 /// Null unless the text is one command that has been seen before.
-const EvalCache::Entry* Shell::cached_tree(std::string_view text) {
-  if (text.size() > EvalCache::longest_text || !state.aliases.all().empty()) return nullptr;
+const EvalCache::Entry* Scripts::cached_tree(std::string_view text) {
+  if (text.size() > EvalCache::longest_text || any() || !state.variables.shortcuts().interpreter)
+    return nullptr;
   const std::uint32_t hash = hash_text(text) + state.line;
   EvalCache::Entry& entry = eval_cache_.place_for(hash);
   if (std::exchange(entry.hash, hash) != hash) return nullptr;
@@ -162,46 +164,40 @@ const EvalCache::Entry* Shell::cached_tree(std::string_view text) {
   auto unit = make_ref<syntax::Unit>();
   unit->origin = state.origin;
   syntax::TextSource source(text);
-  syntax::Parser parser(source, {nullptr, std::max(state.line, 1U), false});
+  syntax::Parser parser(source, options_for_text());
   const syntax::Node* command = parser.next(unit->arena).command;
   if (command != nullptr && !parser.chunk_is_spent()) command = nullptr;
   entry = {hash, state.line, unit->arena.copy(text), command, unit};
   return command != nullptr ? &entry : nullptr;
 }
 
-Flow Shell::run_text(std::string_view text, Mode mode) {
+Flow Scripts::run_text(std::string_view text, Mode mode) {
   if (stack_is_low()) [[unlikely]]
     return on_fresh_stack([&] { return run_text(text, mode); });
-  if (!enter_call()) return Flow::error;
+  if (!calls.may_go_deeper()) return Flow::error;
   const Restore depth(state.call_depth, state.call_depth + 1);
   if (const EvalCache::Entry* known = cached_tree(text)) {
     return run_parsed(Ref(known->unit), *known->command, mode);
   }
   syntax::TextSource source(text);
-  syntax::Parser parser(source, {this, std::max(state.line, 1U), false});
+  syntax::Parser parser(source, options_for_text());
   return run_all(parser, nullptr, mode);
 }
 
-builtins::Result Shell::evaluate(std::string_view text) {
-  const Flow flow = run_text(text, builtin_mode_);
-  return {state.status, flow};
+syntax::ParserOptions Scripts::options_for_text() const {
+  syntax::ParserOptions options = parser_options(false);
+  options.first_line = std::max(state.line, 1U);
+  return options;
 }
 
-builtins::Result Shell::source(const char* path) {
+Flow Scripts::source(const char* path, Mode mode) {
   if (stack_is_low()) [[unlikely]]
-    return on_fresh_stack([&] { return source(path); });
-  const Mode mode = builtin_mode_;
-  if (!enter_call()) return {state.status, Flow::error};
+    return on_fresh_stack([&] { return source(path, mode); });
+  if (!calls.may_go_deeper()) return Flow::error;
   const Restore depth(state.call_depth, state.call_depth + 1);
-  const std::optional<Flow> result = run_file(path, mode);
-  const Flow flow =
-      result ? *result : fail({".: cannot open ", path, ": ", sys::error_text(errno)});
-  return {state.status, flow == Flow::return_from_call ? Flow::next : flow};
-}
-
-builtins::Result Shell::replace_shell(Arguments command) {
-  const Flow flow = programs_.replace_shell({.arguments = command});
-  return {state.status, flow};
+  const std::optional<Flow> flow = run_file(path, mode);
+  if (!flow) return fail(state, io, {".: cannot open ", path, ": ", sys::error_text(errno)});
+  return flow == Flow::return_from_call ? Flow::next : *flow;
 }
 
 }  // namespace spry::exec

@@ -1,69 +1,142 @@
-// The variables of a new shell.
+#include "shell/exec/startup.hpp"
 
-#include <sys/auxv.h>
-#include <sys/stat.h>
 #include <unistd.h>
 
-#include "shell/exec/shell.hpp"
-#include "shell/state/search.hpp"
+#include <cerrno>
+
+#include "shell/builtins/invocation.hpp"
+#include "shell/exec/first_variables.hpp"
+#include "shell/exec/observers.hpp"
+#include "sys/error.hpp"
 
 namespace spry::exec {
+
+using state::Option;
+
 namespace {
 
-bool has_dot_component(std::string_view path) {
-  for (std::size_t dot = path.find("/."); dot != std::string_view::npos;
-       dot = path.find("/.", dot + 1)) {
-    const std::string_view rest = path.substr(dot + 1);
-    const std::string_view component = rest.substr(0, rest.find('/'));
-    if (component == "." || component == "..") return true;
-  }
-  return false;
+Flow finish_with(Shell& shell, int status) {
+  shell.state.status = status;
+  return Flow::exit;
 }
 
-bool names_working_directory(const char* path) {
-  struct stat named {};
-  struct stat here {};
-  return path != nullptr && *path == '/' && !has_dot_component(path) && stat(path, &named) == 0 &&
-         stat(".", &here) == 0 && named.st_dev == here.st_dev && named.st_ino == here.st_ino;
+/// An error ends the file, but not the shell.
+Flow read_profile(Shell& shell, const char* path) {
+  if (shell.scripts.run_file(path) == Flow::exit) return Flow::exit;
+  shell.state.variables.close_scope(0);
+  return Flow::next;
 }
 
-void start_directory(state::State& state) {
-  const char* inherited = state.variables.exported_text("PWD");
-  if (names_working_directory(inherited)) return state.directory.set_logical_path(inherited);
-  state::Variable& pwd = state.variables["PWD"];
-  if (const auto path = state.directory.physical_path()) {
-    state.directory.set_logical_path(*path);
-    state.variables.assign(pwd, std::string_view(*path));
-    state.variables.mark_exported(pwd);
+Flow read_profiles(Shell& shell) {
+  if (read_profile(shell, "/etc/profile") == Flow::exit) return Flow::exit;
+  const auto home = shell.state.variables.get("HOME");
+  if (!home || !shell.state.variables.trusts_environment) return Flow::next;
+  return read_profile(shell, concatenate({*home, "/.profile"}).c_str());
+}
+
+Flow run_script(Shell& shell, std::string_view path, std::string_view own_name) {
+  if (const std::optional<Flow> flow = shell.scripts.run_file(path.data())) return *flow;
+  const int error = errno;
+  shell.state.origin = {};
+  shell.state.shell_name = own_name;
+  io::report(shell.state, shell.io, {"cannot open ", path, ": ", sys::error_text(error)});
+  return finish_with(shell, error == ENOENT || error == ENOTDIR ? state::status_not_found
+                                                                : state::status_cannot_run);
+}
+
+/// Decides where the commands come from, and takes the operands that name it.
+/// Returns the command string or the script's path.
+std::string_view take_input(Shell& shell, builtins::Invocation& invocation) {
+  state::State& state = shell.state;
+  Arguments& operands = invocation.operands;
+  const auto take = [&] { return std::exchange(operands, operands.subspan(1))[0]; };
+  std::string_view input;
+  if (invocation.has_command) {
+    input = take();
+    if (!operands.empty()) state.shell_name = take();
+  } else if (operands.empty() || state.options.has(Option::standard_input)) {
+    state.options.set(Option::standard_input, true);
+    if (shell.io.is_terminal(STDIN_FILENO) && shell.io.is_terminal(STDERR_FILENO)) {
+      state.options.set(Option::interactive, true);
+    }
   } else {
-    state.variables.unset(pwd);
+    input = state.shell_name = take();
   }
+  state.parameters = state::Parameters(operands);
+  return input;
+}
+
+Flow read_env_file(Shell& shell) {
+  const auto file = shell.state.variables.get("ENV");
+  if (!file || !shell.state.variables.trusts_environment) return Flow::next;
+  return shell.scripts.run_file(shell.substitutions.expand_text(*file).c_str())
+      .value_or(Flow::next);
+}
+
+Flow prepare_session(Shell& shell, const builtins::Invocation& invocation,
+                     Surroundings& surroundings) {
+  state::State& state = shell.state;
+  const bool is_interactive = state.options.has(Option::interactive);
+  if (is_interactive) surroundings.become_interactive();
+  if (is_interactive && !invocation.monitor_was_given) state.options.set(Option::monitor, true);
+  if (state.options.has(Option::monitor)) {
+    builtins::Context context = shell.host.context("set");
+    builtins::apply_monitor_option(context);
+  }
+  if (invocation.is_login && read_profiles(shell) == Flow::exit) return Flow::exit;
+  return is_interactive ? read_env_file(shell) : Flow::next;
+}
+
+void choose_dialect(state::State& state, std::string_view own_name, Arguments& words) {
+  const bool has_flag = !words.empty() && words[0] == "--bash";
+  if (has_flag) words = words.subspan(1);
+  if (!has_flag && !own_name.ends_with("bash")) return;
+  state.rules = &state::bash_rules;
+  state.options = state::Options::bash_defaults();
+}
+
+/// Empty, after a report, if the arguments are wrong.
+std::optional<builtins::Invocation> apply_arguments(Shell& shell, Arguments words) {
+  builtins::Context context = shell.host.context("");
+  const auto invocation = builtins::parse_invocation(context, words);
+  if (!invocation) return std::nullopt;
+  if (invocation->has_command && invocation->operands.empty()) {
+    io::report(shell.state, shell.io, {"-c requires an argument"});
+    return std::nullopt;
+  }
+  return builtins::apply_privileged_option(context) ? invocation : std::nullopt;
+}
+
+Flow start_and_run(Shell& shell, Arguments argv, Surroundings& surroundings) {
+  state::State& state = shell.state;
+  const std::string_view own_name = state.shell_name = argv[0];
+  Arguments words = argv.subspan(1);
+  choose_dialect(state, own_name, words);
+  set_first_variables(state, shell.io);
+  const char* profile = take_profile_option(words);
+  auto invocation = apply_arguments(shell, words);
+  if (!invocation) return finish_with(shell, state::status_error);
+  invocation->is_login |= own_name.starts_with('-');
+  const std::string_view input = take_input(shell, *invocation);
+  if (invocation->has_command) state.command_string = input;
+  const bool reads_input = state.options.has(Option::standard_input);
+  const bool prompts = reads_input && state.options.has(Option::interactive);
+  if (!surroundings.settle(prompts, profile)) return finish_with(shell, state::status_error);
+  if (prepare_session(shell, *invocation, surroundings) == Flow::exit) return Flow::exit;
+  if (!state.options.has(Option::interactive) || invocation->has_command)
+    state.origin = state.shell_name;
+  if (invocation->has_command) {
+    const Flow flow = shell.scripts.run_command_string(input);
+    if (!reads_input || flow != Flow::next) return flow;
+  }
+  if (!reads_input) return run_script(shell, input, own_name);
+  return prompts ? surroundings.run_prompt() : shell.scripts.run_standard_input();
 }
 
 }  // namespace
 
-void Shell::start_variables(char** environment) {
-  state::Variables& variables = state.variables;
-  variables.trusts_environment = getauxval(AT_SECURE) == 0;
-  variables.import(environment);
-  imported_ps4_ = variables.get("PS4").value_or("");
-  state.shell_pid = getpid();
-  variables.assign(variables["IFS"], std::string_view(" \t\n"));
-  variables.assign(variables["OPTIND"], std::int64_t{1});
-  variables.assign(variables["PPID"], std::int64_t{getppid()});
-  variables.set_default(variables["PATH"], state::standard_path);
-  variables.set_default(variables["PS1"], getauxval(AT_EUID) == 0 ? "# " : "$ ");
-  variables.set_default(variables["PS2"], "> ");
-  variables.set_default(variables["PS4"], "+ ");
-  start_directory(state);
-  if (const auto list = variables.get("SPRY_DISABLE"); list && variables.trusts_environment) {
-    if (const std::string_view unknown = state::Shortcuts().disable(*list); !unknown.empty()) {
-      io::report(
-          state, io,
-          {"SPRY_DISABLE: unknown shortcut \"", unknown,
-           "\"; the names are vfork, subshell, pipeline, utilities, interpreter, nested and all"});
-    }
-  }
+void run_shell(Shell& shell, Arguments argv, Surroundings& surroundings) {
+  start_and_run(shell, argv, surroundings);
 }
 
 }  // namespace spry::exec

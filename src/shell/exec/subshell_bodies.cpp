@@ -1,59 +1,49 @@
-// Runs commands in a subshell.
+#include "shell/exec/subshell_bodies.hpp"
 
 #include "base/stack_guard.hpp"
-#include "shell/exec/shell.hpp"
+#include "shell/exec/ending.hpp"
+#include "shell/exec/traps.hpp"
+#include "shell/exec/walker.hpp"
 
 namespace spry::exec {
 
 /// Returns a wait status.
-int Shell::run_level(Level& level, const syntax::Node& body, Mode mode) {
+int SubshellBodies::run_level(Level& level, FunctionRef<void()> work) {
   try {
-    if (!subshells_.start(level)) return 0;
-    const bool is_whole_job = level.spec().is_background && level.spec().input == nullptr &&
-                              level.spec().output == nullptr;
-    if (is_whole_job && body.kind == syntax::NodeKind::redirected) {
-      // Or `$({ daemon; } >log &)` would wait for the daemon.
-      run_redirected(body.as<syntax::Redirected>(), mode.last(), Undo::never);
-    } else {
-      run(body, mode.last());
-    }
-    if (level.spec().is_background && level.successor == 0) subshells_.before_shell_code();
+    if (!subshells.start(level)) return 0;
+    work();
+    if (level.spec().is_background && level.successor == 0) subshells.before_shell_code();
     if (state.traps.any_active()) [[unlikely]]
-      run_exit_trap();
+      traps.run_exit_trap();
     return state::wait_status_for(state.status);
   } catch (const Unwind& unwind) {
     if (unwind.level != &level) throw;
     return unwind.wait_status;
   } catch (const std::bad_alloc&) {
-    report_out_of_memory();
+    report_out_of_memory(io);
     return state::wait_status_for(state::status_error);
   }
 }
 
-state::Process Shell::run_in_subshell(const syntax::Node& body, const SubshellSpec& spec,
-                                      Mode mode) {
+state::Process SubshellBodies::run(const SubshellSpec& spec, FunctionRef<void()> work) {
   if (stack_is_low()) [[unlikely]]
-    return on_fresh_stack([&] { return run_in_subshell(body, spec, mode); });
-  Level level(subshells_, spec);
-  const int wait_status = run_level(level, body, mode);
-  if (level.owns_process()) end_process(wait_status);
+    return on_fresh_stack([&] { return run(spec, work); });
+  Level level(subshells, spec);
+  const int wait_status = run_level(level, work);
+  if (level.owns_process()) end_process(state, io, wait_status);
   return {level.successor, wait_status};
 }
 
-/// At the very end of a subshell with no traps or jobs of its own, another would add nothing.
-bool Shell::serves_as_subshell(Mode mode) const {
-  return mode.is_last() && state.subshell_depth() > 0 && !state.traps.any_active() &&
-         !state.controls_jobs && !state.has_started_jobs;
-}
-
-Flow Shell::run_new_subshell(const syntax::Node& node, const syntax::Node& body, Mode mode) {
-  const syntax::Node* const stage = &body;
-  return conclude(run_pipeline(node, {&stage, 1}, mode), mode);
-}
-
-Flow Shell::run_subshell(const syntax::Wrapper& node, Mode mode) {
-  return serves_as_subshell(mode) ? run(*node.body, mode)
-                                  : run_new_subshell(node, *node.body, mode);
+state::Process SubshellBodies::run(const syntax::Node& body, const SubshellSpec& spec, Mode mode) {
+  return run(spec, [&] {
+    const bool is_whole_job = spec.is_background && spec.input == nullptr && spec.output == nullptr;
+    if (is_whole_job && body.kind == syntax::NodeKind::redirected) {
+      // Or `$({ daemon; } >log &)` would wait for the daemon.
+      walker.run_redirected(body.as<syntax::Redirected>(), mode.last(), Walker::Undo::never);
+    } else {
+      walker.run(body, mode.last());
+    }
+  });
 }
 
 }  // namespace spry::exec

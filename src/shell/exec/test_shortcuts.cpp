@@ -1,9 +1,7 @@
-// Shortcuts for the forms of `test` that loops are made of. They work on the variables' own text
-// and integers, and leave anything unusual to the built-in.
-
-#include "shell/exec/shell.hpp"
+#include "shell/exec/test_shortcuts.hpp"
 
 namespace spry::exec {
+
 namespace {
 
 enum class Comparison : std::uint8_t {
@@ -74,32 +72,32 @@ bool compare(Comparison comparison, std::int64_t left, std::int64_t right) {
 }  // namespace
 
 // The form is kept with the command's name, which is never compiled as anything else.
-bool Shell::prepare_test(const syntax::Simple& node) {
+bool prepare_test(const syntax::Simple& node, Arena& arena) {
   const Form form = form_of(node);
   if (form.comparison == Comparison::none) return false;
-  node.words[0].compiled = expander_.unit->arena.make<Form>(form);
+  node.words[0].compiled = arena.make<Form>(form);
   return true;
 }
 
-bool Shell::try_test(const syntax::Simple& node) {
+bool try_test(const syntax::Simple& node, expand::Expander& expander, int& status) {
   const Form& form = *static_cast<const Form*>(node.words[0].compiled);
   bool holds = false;
   if (form.comparison >= Comparison::equal) {
     std::int64_t left = 0;
     std::int64_t right = form.constant;
-    if (!expander_.peek_integer_field(*form.left, left)) return false;
-    if (!form.right_is_constant && !expander_.peek_integer_field(*form.right, right)) return false;
+    if (!expander.peek_integer_field(*form.left, left)) return false;
+    if (!form.right_is_constant && !expander.peek_integer_field(*form.right, right)) return false;
     holds = compare(form.comparison, left, right);
   } else {
     std::string_view left;
     std::string_view right;
-    if (!expander_.peek_field(*form.left, left)) return false;
-    if (form.right != nullptr && !expander_.peek_field(*form.right, right)) return false;
+    if (!expander.peek_field(*form.left, left)) return false;
+    if (form.right != nullptr && !expander.peek_field(*form.right, right)) return false;
     const bool wants_same =
         form.comparison == Comparison::empty || form.comparison == Comparison::same_text;
     holds = same_text(left, right) == wants_same;
   }
-  state.status = holds ? 0 : 1;
+  status = holds ? 0 : 1;
   return true;
 }
 

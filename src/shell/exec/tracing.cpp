@@ -1,11 +1,13 @@
-// `set -x`.
+#include "shell/exec/tracing.hpp"
 
 #include <unistd.h>
 
 #include "base/restore.hpp"
-#include "shell/exec/shell.hpp"
+#include "shell/exec/substitutions.hpp"
+#include "shell/expand/assignments.hpp"
 
 namespace spry::exec {
+
 namespace {
 
 bool holds_imported_commands(std::string_view prompt, std::string_view imported) {
@@ -15,17 +17,17 @@ bool holds_imported_commands(std::string_view prompt, std::string_view imported)
 
 }  // namespace
 
-void Shell::trace(const syntax::Simple& node, Arguments arguments, std::size_t redirection_mark) {
+void Tracer::trace(const syntax::Simple& node, Arguments arguments, std::size_t redirection_mark) {
   if (is_tracing_) return;
   const Restore tracing(is_tracing_, true);
   const std::string_view prompt = state.variables.get("PS4").value_or("");
   // Whoever sets the environment does not thereby get to run commands.
-  const Restore trust(may_substitute_, !holds_imported_commands(prompt, imported_ps4_));
-  std::string line = expand_text(prompt);
+  std::string line =
+      substitutions.expand_text(prompt, !holds_imported_commands(prompt, state.imported_ps4));
   const char* gap = "";
   for (const syntax::Assignment& assignment : node.assignments) {
-    line += concatenate(
-        {std::exchange(gap, " "), assignment.name, "=", variable_of(assignment).value().text()});
+    line += concatenate({std::exchange(gap, " "), assignment.name, "=",
+                         expander.variable(assignment).value().text()});
   }
   for (const std::string_view argument : arguments)
     line += concatenate({std::exchange(gap, " "), argument});

@@ -1,37 +1,37 @@
-// Runs traps.
+#include "shell/exec/traps.hpp"
 
 #include <bit>
 
 #include "base/restore.hpp"
-#include "shell/exec/shell.hpp"
+#include "shell/exec/scripts.hpp"
+#include "shell/exec/subshells.hpp"
 
 namespace spry::exec {
 
 namespace signals = state::signals;
 
-Flow Shell::run_trap(int condition) {
+Flow TrapRunner::run_trap(int condition) {
   const std::string action = *state.traps.action(condition);  // It may replace itself.
   if (condition == state::Traps::on_exit) state.traps.set(condition, std::nullopt);
   const int status = state.status;
   const Restore before(state.status_before_trap, status);
   const Restore depth(state.trap_call_depth, state.call_depth + 1);
   const Restore line(state.line, state.line);
-  const Flow flow = run_text(action, {});
+  const Flow flow = scripts.run_text(action, {});
   if (flow == Flow::next) state.status = status;
   return flow;
 }
 
-/// Whether SIGINT should take an interactive shell back to its prompt.
-bool Shell::is_interrupted() {
-  subshells_.notice_signals();
+bool TrapRunner::is_interrupted() {
+  subshells.notice_signals();
   return (signals::pending() & signals::bit(SIGINT)) != 0 && !state.is_undoable() &&
          state.traps.action(SIGINT) == nullptr;
 }
 
-Flow Shell::handle_signals() {
+Flow TrapRunner::handle_signals() {
   // The traps are the parent's, which would be waiting for this subshell.
   if (state.is_undoable()) {
-    subshells_.notice_signals();
+    subshells.notice_signals();
     return Flow::next;
   }
   while (const signals::Set waiting = signals::pending() & ~state.running_traps) {
@@ -48,10 +48,20 @@ Flow Shell::handle_signals() {
   return Flow::next;
 }
 
-void Shell::run_exit_trap() {
+void TrapRunner::run_exit_trap() {
   if (state.traps.action(state::Traps::on_exit) == nullptr) return;
   const Restore loops(state.loops, state::Loops{});
   run_trap(state::Traps::on_exit);
+}
+
+Flow TrapRunner::after_failure() {
+  return state.options.has(state::Option::errexit) ? Flow::exit : Flow::next;
+}
+
+Flow TrapRunner::fail_expansion() {
+  const Flow failure = expander.failure();
+  const Flow flow = run_pending();
+  return flow == Flow::next ? failure : flow;
 }
 
 }  // namespace spry::exec

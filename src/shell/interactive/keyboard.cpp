@@ -62,7 +62,7 @@ Keyboard::Event Keyboard::await(int descriptor) {
 }
 
 std::optional<Entry::Kind> Keyboard::run_traps() {
-  const state::Flow flow = shell_.handle_signals();
+  const state::Flow flow = shell_.traps.run_pending();
   if (flow == state::Flow::exit) return Entry::Kind::exit;
   return flow == state::Flow::interrupt ? std::optional(Entry::Kind::interrupt) : std::nullopt;
 }

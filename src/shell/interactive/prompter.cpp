@@ -51,7 +51,7 @@ std::string_view Prompter::read(bool continuation) {
       case Entry::Kind::exit: ending_ = Ending::exit; break;
       case Entry::Kind::interrupt:
         shell_.state.status = state::status_signal_base + SIGINT;
-        ending_ = shell_.handle_signals() == Flow::exit ? Ending::exit : Ending::interrupt;
+        ending_ = shell_.traps.run_pending() == Flow::exit ? Ending::exit : Ending::interrupt;
         break;
       case Entry::Kind::error:
         io::report(shell_.state, shell_.io, {"cannot read commands: ", entry.text});
@@ -91,7 +91,7 @@ Entry Prompter::ask(bool continuation) {
   state::State& state = shell_.state;
   if (!continuation) tell_news();
   const std::string_view setting = state.variables.get(continuation ? "PS2" : "PS1").value_or("");
-  const std::string prompt = shell_.expand_text(
+  const std::string prompt = shell_.substitutions.expand_text(
       continuation ? std::string(setting) : with_history_number(setting, history_.last() + 1));
   make_blocking(shell_.io.kernel_descriptor(STDIN_FILENO));
   Keyboard keyboard(shell_);
@@ -106,7 +106,7 @@ void Prompter::tell_news() {
   state.jobs.note_prompt();
   std::string news = state.controls_jobs ? state.jobs.take_news() : "";
   for (const std::string& message : mail_.news(state.variables, shell_.io)) {
-    news += shell_.expand_text(message) + '\n';
+    news += shell_.substitutions.expand_text(message) + '\n';
   }
   if (!news.empty()) shell_.io.write(STDERR_FILENO, news);
 }

@@ -41,19 +41,19 @@ bool refuses_end(exec::Shell& shell, int count) {
 
 std::optional<Flow> run_command(exec::Shell& shell, syntax::Parser& parser, Prompter& prompter) {
   try {
-    const std::optional<Flow> flow = shell.run_next(parser, prompter);
+    const std::optional<Flow> flow = shell.scripts.run_next(parser, prompter);
     // The error may be a wait that a signal cut short.
-    const Flow after = flow == Flow::error ? shell.handle_signals() : Flow::next;
+    const Flow after = flow == Flow::error ? shell.traps.run_pending() : Flow::next;
     return after != Flow::next ? after : flow;
   } catch (const std::bad_alloc&) {
-    shell.report_out_of_memory();
+    exec::report_out_of_memory(shell.io);
     shell.state.status = state::status_error;
     return Flow::error;
   }
 }
 
 void converse(exec::Shell& shell, Prompter& prompter) {
-  syntax::Parser parser(prompter, shell.parser_options(false));
+  syntax::Parser parser(prompter, shell.scripts.parser_options(false));
   for (int ends = 0;;) {
     prompter.begin_command();
     const std::optional<Flow> flow = run_command(shell, parser, prompter);
@@ -81,12 +81,6 @@ void prepare(exec::Shell& shell) {
       state.variables.get("TERM").value_or("dumb") != "dumb") {
     state.options.set(Option::emacs, true);
   }
-}
-
-Flow read_env_file(exec::Shell& shell) {
-  const auto file = shell.state.variables.get("ENV");
-  if (!file || !shell.state.variables.trusts_environment) return Flow::next;
-  return shell.run_file(shell.expand_text(*file).c_str()).value_or(Flow::next);
 }
 
 void run_session(exec::Shell& shell) {

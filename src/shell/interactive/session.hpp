@@ -8,9 +8,6 @@ namespace spry::interactive {
 /// on editing and names a history file, which the start-up files may then change.
 void prepare(exec::Shell& shell);
 
-/// Runs the file that ENV names.
-state::Flow read_env_file(exec::Shell& shell);
-
 /// Prompts for commands and runs them, until the shell exits.
 [[noreturn]] void run_session(exec::Shell& shell);
 

@@ -11,6 +11,11 @@ namespace spry::state {
 /// What bash's `_`, PIPESTATUS and BASH_COMMAND are made from when they are read.
 /// The views lie in State's storage for the subshell that set them.
 struct Recent {
+  /// Call when `finished` has stopped running.
+  void outlive(const Ref<syntax::Unit>& finished) {
+    if (unit == finished.get()) finished_unit = finished;
+  }
+
   std::string_view last_argument;
 
   /// The exit statuses of the last foreground pipeline. A lone command is a last stage.

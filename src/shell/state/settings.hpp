@@ -10,6 +10,7 @@
 #include "base/arena.hpp"
 #include "base/ref.hpp"
 #include "shell/state/aliases.hpp"
+#include "shell/state/command_traps.hpp"
 #include "shell/state/directory.hpp"
 #include "shell/state/frames.hpp"
 #include "shell/state/options.hpp"
@@ -70,6 +71,7 @@ struct Settings {
   Parameters parameters;
   Aliases aliases;
   Traps traps;
+  CommandTraps command_traps;
   Directory directory;
   std::uint64_t search_generation = 1;  // Remembered locations hold while this stays the same.
   signals::Set running_traps = 0;       // A trap does not interrupt its own action.
@@ -81,6 +83,7 @@ struct Settings {
   std::string_view shell_name;          // $0
   pid_t shell_pid = 0;                  // $$
   std::uint32_t shell_depth = 0;        // The subshell depth at which this shell started.
+  std::string_view imported_ps4;        // As it came from the environment.
   std::string_view command_string;      // The operand of -c.
   std::uint32_t call_depth = 0;         // Functions, dot scripts, evals and traps under way.
   bool in_function = false;

@@ -50,6 +50,7 @@ Checkpoint::Checkpoint(State& state)
       commands_mark_(state.commands.enter_subshell()) {
   ++state.subshell_depth_;
   state.traps.enter_subshell();
+  state.command_traps.enter_subshell(state.options);
   state.loops.outside_subshell = state.loops.depth;
   state.controls_jobs = state.has_started_jobs = false;
   state.status_before_trap = -1;

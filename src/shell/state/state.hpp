@@ -47,6 +47,18 @@ class State : public Settings {
   /// Acts on the way in which a foreground job has ended or stopped, and takes its status.
   Flow follow_job(const Jobs::Outcome& outcome);
 
+  /// Goes back to the options of `set` as they were, for `local -`.
+  void restore_options(const Options& saved) {
+    options.restore_from(saved);
+    follow_posix_option();
+  }
+
+  /// Call after bash's `posix` option may have changed.
+  void follow_posix_option() {
+    if (rules != &posix_rules)
+      rules = options.has(Option::posix) ? &bash_posix_mode_rules : &bash_rules;
+  }
+
   /// These copy what they are given into `recent`.
   void record_last_argument(std::string_view text) {
     Buffer& storage = recent_storage().last_argument;

@@ -1,0 +1,25 @@
+#include "shell/exec/builtin_host.hpp"
+
+#include "shell/exec/programs.hpp"
+#include "shell/exec/scripts.hpp"
+#include "shell/exec/subshells.hpp"
+
+namespace spry::exec {
+
+builtins::Result BuiltinHost::evaluate(std::string_view text) {
+  return result_of(scripts.run_text(text, running.mode));
+}
+
+builtins::Result BuiltinHost::source(const char* path) {
+  return result_of(scripts.source(path, running.mode));
+}
+
+builtins::Result BuiltinHost::replace_shell(Arguments command) {
+  return result_of(programs.replace_shell({.arguments = command}));
+}
+
+void BuiltinHost::detach(const char* reason) { subshells.detach_innermost(reason); }
+
+void BuiltinHost::detach_all(const char* reason) { subshells.detach_all(reason); }
+
+}  // namespace spry::exec

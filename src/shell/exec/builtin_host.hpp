@@ -1,0 +1,41 @@
+#pragma once
+
+#include <string_view>
+
+#include "shell/builtins/builtin.hpp"
+#include "shell/exec/parts.hpp"
+
+namespace spry::exec {
+
+struct BuiltinHostUses {
+  state::State& state;
+  io::Table& io;
+  expand::Expander& expander;
+  Subshells& subshells;
+  Programs& programs;
+  Scripts& scripts;
+  Running& running;
+};
+
+/// Gives the built-ins what they need from the evaluator.
+class BuiltinHost final : builtins::Evaluator, BuiltinHostUses {
+ public:
+  explicit BuiltinHost(const BuiltinHostUses& uses) : BuiltinHostUses(uses) {}
+
+  builtins::Context context(std::string_view name) {
+    return {state, io, *this, expander, output_, name};
+  }
+
+ private:
+  builtins::Result evaluate(std::string_view text) override;
+  builtins::Result source(const char* path) override;
+  builtins::Result replace_shell(Arguments command) override;
+  void detach(const char* reason) override;
+  void detach_all(const char* reason) override;
+
+  builtins::Result result_of(Flow flow) const { return {state.status, flow}; }
+
+  Buffer output_;
+};
+
+}  // namespace spry::exec

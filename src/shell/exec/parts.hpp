@@ -1,0 +1,58 @@
+#pragma once
+
+#include "base/arena.hpp"
+#include "shell/exec/mode.hpp"
+#include "shell/expand/expander.hpp"
+#include "shell/io/report.hpp"
+#include "shell/io/table.hpp"
+#include "shell/state/state.hpp"
+#include "shell/syntax/tree.hpp"
+
+namespace spry::exec {
+
+// The parts of the evaluator. They call each other, as the grammar does. Each names all that it
+// may touch in a struct of references, which Shell fills in.
+class BuiltinHost;
+class Calls;
+class LoopRunner;
+class Pipelines;
+class Programs;
+class Pulse;
+class Redirector;
+class Scripts;
+class SimpleCommands;
+class SubshellBodies;
+class Subshells;
+class Substitutions;
+class Tracer;
+class TrapRunner;
+class Walker;
+
+/// A function that returns one leaves the exit status in the state.
+using state::Flow;
+
+using Arguments = std::span<const std::string_view>;
+
+/// Reports an error that ends a script.
+[[gnu::cold]] inline Flow fail(state::State& state, io::Table& io, io::Pieces pieces) {
+  io::report(state, io, pieces);
+  state.status = state::status_error;
+  return Flow::error;
+}
+
+inline bool is_dry_run(const state::State& state) {
+  return state.options.has(state::Option::noexec) && !state.options.has(state::Option::interactive);
+}
+
+/// Whether the shell is on its way out. Its EXIT trap must then see the variables as they are.
+inline bool is_ending(const state::State& state, Flow flow) {
+  return flow == Flow::exit ||
+         (flow == Flow::error && !state.options.has(state::Option::interactive));
+}
+
+/// Whether a trap could still run after the present command, which thus cannot replace the shell.
+inline bool has_traps(const state::State& state) {
+  return state.traps.any_active() || state.command_traps.any_armed();
+}
+
+}  // namespace spry::exec

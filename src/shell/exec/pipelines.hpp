@@ -1,0 +1,39 @@
+#pragma once
+
+#include "shell/exec/parts.hpp"
+#include "shell/exec/subshells.hpp"
+
+namespace spry::exec {
+
+struct PipelinesUses {
+  state::State& state;
+  io::Table& io;
+  Arena& arena;
+  expand::Expander& expander;
+  Subshells& subshells;
+  Programs& programs;
+  Walker& walker;
+  TrapRunner& traps;
+  SubshellBodies& bodies;
+};
+
+/// Runs pipelines, background jobs and `( )`, which is a pipeline of one stage.
+class Pipelines : PipelinesUses {
+ public:
+  explicit Pipelines(const PipelinesUses& uses) : PipelinesUses(uses) {}
+
+  Flow run(const syntax::Node& node, syntax::Nodes stages, Mode mode);
+  Flow run_in_background(const syntax::Wrapper& node);
+  Flow run_subshell(const syntax::Wrapper& node, Mode mode);
+
+  /// At the very end of a subshell with no traps or jobs of its own, another would add nothing.
+  bool serves_as_subshell(Mode mode) const;
+  Flow run_new_subshell(const syntax::Node& node, const syntax::Node& body, Mode mode);
+
+ private:
+  state::Launch launch(const syntax::Node& node, syntax::Nodes stages, SubshellSpec spec,
+                       Mode mode);
+  const char* reason_to_fork(const syntax::Node& stage, const SubshellSpec& spec, bool is_piped);
+};
+
+}  // namespace spry::exec

@@ -1,0 +1,68 @@
+#pragma once
+
+#include <optional>
+#include <string_view>
+
+#include "base/name_table.hpp"
+#include "shell/exec/eval_cache.hpp"
+#include "shell/exec/parts.hpp"
+#include "shell/exec/sources.hpp"
+#include "shell/syntax/parser.hpp"
+
+namespace spry::exec {
+
+struct ScriptsUses {
+  state::State& state;
+  io::Table& io;
+  expand::Expander& expander;
+  Walker& walker;
+  Calls& calls;
+  TrapRunner& traps;
+};
+
+/// Reads commands from text and files, and runs them.
+class Scripts final : syntax::AliasLookup, ScriptsUses {
+ public:
+  explicit Scripts(const ScriptsUses& uses) : ScriptsUses(uses) {}
+
+  /// The operand of -c.
+  Flow run_command_string(std::string_view text);
+
+  /// Empty, with errno set, if the file cannot be opened.
+  std::optional<Flow> run_file(const char* path, Mode mode = {});
+  Flow run_standard_input();
+
+  /// Reads and runs one command. `Flow::error` follows a syntax error too. Empty at the end.
+  std::optional<Flow> run_next(syntax::Parser& parser, PromptSource& source);
+
+  /// For `eval` and trap actions.
+  Flow run_text(std::string_view text, Mode mode);
+
+  /// A dot script.
+  Flow source(const char* path, Mode mode);
+
+  syntax::ParserOptions parser_options(bool is_file) const { return {this, 1, is_file}; }
+
+  /// For text that the running command has made.
+  syntax::ParserOptions options_for_text() const;
+
+ private:
+  syntax::Parser::Result parse_next(syntax::Parser& parser, Ref<syntax::Unit>& unit, bool echoes);
+  const EvalCache::Entry* cached_tree(std::string_view text);
+  Flow run_all(syntax::Parser& parser, const FallibleSource* file, Mode mode);
+  Flow run_parsed(const Ref<syntax::Unit>& unit, const syntax::Node& command, Mode mode);
+  [[gnu::cold]] Flow run_past_errors(const Ref<syntax::Unit>& unit, const syntax::Node& command);
+  [[gnu::cold]] void write_diagnostic(const syntax::SyntaxError& error);
+  Flow report_syntax_error(const syntax::SyntaxError& error);
+
+  // The aliases, for the parser.
+  bool any() const override { return !state.aliases.all().empty(); }
+  std::optional<std::string_view> find(std::string_view name) const override {
+    return state.aliases.find(name);
+  }
+
+  EvalCache eval_cache_;
+  NameTable<Named> origins_;
+};
+
+}  // namespace spry::exec

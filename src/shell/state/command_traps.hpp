@@ -1,0 +1,66 @@
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <string_view>
+
+#include "base/ref.hpp"
+#include "shell/state/options.hpp"
+
+namespace spry::state {
+
+/// bash's traps that follow commands rather than signals.
+class CommandTraps {
+ public:
+  enum Event : std::uint8_t { on_debug, on_error, on_return };
+  static constexpr Event events[] = {on_debug, on_error, on_return};
+  static constexpr std::string_view names[] = {"DEBUG", "ERR", "RETURN"};
+
+  /// Whether functions and subshells keep the trap.
+  static bool is_inherited(Event event, const Options& options) {
+    return options.has(event == on_error ? Option::errtrace : Option::functrace);
+  }
+
+  bool any_armed() const { return armed_ != 0; }
+  bool is_armed(Event event) const { return (armed_ & bit(event)) != 0; }
+
+  /// What `trap` prints, or null. A subshell shows its parent's, though they are not armed.
+  const std::string* action(Event event) const {
+    return table_ && table_->actions[event] ? &*table_->actions[event] : nullptr;
+  }
+
+  /// No action removes the trap.
+  void set(Event event, std::optional<std::string_view> text) {
+    if (!table_ || table_->is_shared())
+      table_ = table_ ? make_ref<Table>(*table_) : make_ref<Table>();
+    table_->actions[event] = text;
+    disarm(event);
+    if (text && !text->empty()) armed_ |= bit(event);
+  }
+
+  void disarm(Event event) { armed_ &= static_cast<std::uint8_t>(~bit(event)); }
+
+  void enter_subshell(const Options& options) {
+    if (!any_armed()) return;
+    for (const Event event : events) {
+      if (!is_inherited(event, options)) disarm(event);
+    }
+  }
+
+  /// Those whose actions are running, and so do not run again.
+  std::uint8_t running = 0;
+
+  static constexpr std::uint8_t bit(Event event) { return static_cast<std::uint8_t>(1U << event); }
+
+ private:
+  struct Table : Counted {
+    std::array<std::optional<std::string>, 3> actions;
+  };
+
+  std::uint8_t armed_ = 0;
+  Ref<Table> table_;
+};
+
+}  // namespace spry::state
