@@ -66,6 +66,7 @@ enum class NodeKind : std::uint8_t {
   select_loop,  // ForLoop
   timed,
   coprocess,
+  substituting,  // Wrapper, around a command whose own words hold a process substitution.
 };
 
 /// A node exists only where it has work to do: `{ a; }`, or a list or pipeline of one, is `a`.

@@ -27,6 +27,7 @@ void push_children(const Node& node, std::vector<const Node*>& stack) {
       return push({clause.condition, clause.consequent, clause.otherwise});
     }
     case NodeKind::negation:
+    case NodeKind::substituting:
     case NodeKind::background:
     case NodeKind::subshell: return push({node.as<Wrapper>().body});
     case NodeKind::redirected: return push({node.as<Redirected>().body});
