@@ -2,6 +2,7 @@
 
 #include <cstdint>
 #include <cstring>
+#include <new>
 #include <string_view>
 #include <vector>
 
@@ -14,20 +15,51 @@ namespace spry {
 struct Named {
   std::string_view name;  // Followed by a NUL.
   Named* next_in_bucket = nullptr;
+  Named* older = nullptr;
   std::uint32_t hash = 0;
+  std::uint32_t pins = 0;  // While this is not 0, no sweep frees the entry.
+
+  void pin_for_good() { pins |= 1U << 31; }
 };
 
-/// Interns names. An entry lives, and stays where it is, for as long as the table, so a user
-/// may look a name up once and keep the pointer.
+/// Keeps entries from being swept, for as long as it lives. Their table must outlive it.
+class Pins {
+ public:
+  Pins() = default;
+  Pins(const Pins&) = delete;
+  Pins& operator=(const Pins&) = delete;
+  ~Pins() { clear(); }
+
+  /// `arena` must not be released before `clear`.
+  void add(Named& entry, Arena& arena) {
+    first_ = arena.make<Pin>(&entry, first_);
+    ++entry.pins;
+  }
+
+  void clear() {
+    for (; first_ != nullptr; first_ = first_->next) --first_->entry->pins;
+  }
+
+ private:
+  struct Pin {
+    Named* entry;
+    const Pin* next;
+  };
+
+  const Pin* first_ = nullptr;
+};
+
+/// Interns names. An entry stays where it is until it is swept, so a user may look a name up once
+/// and keep the pointer.
 template <typename Entry>
 class NameTable {
  public:
   NameTable() = default;
   NameTable(const NameTable&) = delete;
   NameTable& operator=(const NameTable&) = delete;
-  ~NameTable() {
-    for_each([](Entry& entry) { entry.~Entry(); });
-  }
+  ~NameTable() { for_each(destroy); }
+
+  std::size_t size() const { return size_; }
 
   Entry* find(std::string_view name) const { return find(name, hash_text(name)); }
 
@@ -37,15 +69,34 @@ class NameTable {
     return entry != nullptr ? *entry : add(name, hash);
   }
 
-  /// In no particular order.
+  /// The newest first. The visitor may add entries, which it is then not given.
   template <typename Visitor>
   void for_each(Visitor visit) const {
-    for (Named* entry : buckets_) {
-      while (entry != nullptr) {
-        visit(static_cast<Entry&>(*std::exchange(entry, entry->next_in_bucket)));
-      }
+    for (Named* entry = newest_; entry != nullptr;) {
+      visit(static_cast<Entry&>(*std::exchange(entry, entry->older)));
     }
   }
+
+  /// Frees the entries that are not pinned and that `is_vacant` accepts, sparing the oldest
+  /// `spared`. Just before that, `forget` may drop what still points to them: see `is_swept`.
+  template <typename Predicate, typename Action>
+  void sweep(std::size_t spared, Predicate is_vacant, Action forget) {
+    Named* swept = nullptr;
+    Named** link = &newest_;
+    for (std::size_t position = size_; position > spared; --position) {
+      Named& entry = **link;
+      if (entry.pins != 0 || !is_vacant(static_cast<const Entry&>(entry))) {
+        link = &entry.older;
+        continue;
+      }
+      *link = std::exchange(entry.older, std::exchange(swept, &entry));
+      remove(entry);
+    }
+    if (swept != nullptr) forget();
+    while (swept != nullptr) destroy(static_cast<Entry&>(*std::exchange(swept, swept->older)));
+  }
+
+  static bool is_swept(const Entry* entry) { return entry->next_in_bucket == entry; }
 
  private:
   Entry* find(std::string_view name, std::uint32_t hash) const {
@@ -59,13 +110,28 @@ class NameTable {
 
   [[gnu::noinline]] Entry& add(std::string_view name, std::uint32_t hash) {
     if (size_ >= buckets_.size()) grow();
-    const std::string_view kept_name = arena_.copy(name);
-    auto* entry = new (arena_.allocate(sizeof(Entry))) Entry;
-    entry->name = kept_name;
+    auto* entry = new (operator new(sizeof(Entry) + name.size() + 1)) Entry;
+    char* const bytes = reinterpret_cast<char*>(entry + 1);
+    move_bytes(bytes, name.data(), name.size());
+    bytes[name.size()] = '\0';
+    entry->name = {bytes, name.size()};
     entry->hash = hash;
+    entry->older = std::exchange(newest_, entry);
     link(buckets_, *entry);
     ++size_;
     return *entry;
+  }
+
+  void remove(Named& entry) {
+    Named** link = &buckets_[entry.hash & (buckets_.size() - 1)];
+    while (*link != &entry) link = &(*link)->next_in_bucket;
+    *link = std::exchange(entry.next_in_bucket, &entry);
+    --size_;
+  }
+
+  static void destroy(Entry& entry) {
+    entry.~Entry();
+    operator delete(&entry);
   }
 
   void grow() {
@@ -78,8 +144,8 @@ class NameTable {
     entry.next_in_bucket = std::exchange(buckets[entry.hash & (buckets.size() - 1)], &entry);
   }
 
-  Arena arena_{1024};
   std::vector<Named*> buckets_;
+  Named* newest_ = nullptr;
   std::size_t size_ = 0;
 };
 

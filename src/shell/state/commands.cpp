@@ -4,6 +4,11 @@
 
 namespace spry::state {
 
+Commands::~Commands() {
+  // A function's unit pins other entries, so it must go before any of them.
+  table_.for_each([](Command& command) { command.meaning_.function = {}; });
+}
+
 Command::Meaning& Commands::change(Command& command) {
   if (command.meaning_.saved_at_depth != depth_) {
     journal_.push_back({&command, command.meaning_});
@@ -31,6 +36,19 @@ std::vector<const Command*> Commands::remembered() const {
   });
   std::sort(all.begin(), all.end(), [](auto* a, auto* b) { return a->name < b->name; });
   return all;
+}
+
+void Commands::sweep(std::size_t spared) {
+  table_.sweep(
+      spared,
+      [&](const Command& command) {
+        return command.function().body == nullptr && location(command) == nullptr;
+      },
+      [&] {
+        std::erase_if(journal_, [](const Saved& saved) {
+          return NameTable<Command>::is_swept(saved.command);
+        });
+      });
 }
 
 void Commands::leave_subshell(std::size_t mark) {

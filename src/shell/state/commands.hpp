@@ -45,8 +45,24 @@ class Commands {
   /// `search_generation` is the one in Settings.
   explicit Commands(const std::uint64_t& search_generation) : generation_(search_generation) {}
 
-  /// The entry for `name`, which is valid for good.
-  Command& operator[](std::string_view name) { return table_.intern(name); }
+  Commands(const Commands&) = delete;
+  Commands& operator=(const Commands&) = delete;
+  ~Commands();
+
+  /// The entry for `name`: valid for good, until the running command ends, or while `unit` is.
+  Command& operator[](std::string_view name) {
+    Command& command = named(name);
+    command.pin_for_good();
+    return command;
+  }
+  Command& named(std::string_view name) { return table_.intern(name); }
+  template <typename Unit>
+  Command& pinned(std::string_view name, Unit& unit) {
+    Command& command = named(name);
+    unit.pins.add(command, unit.arena);
+    return command;
+  }
+
   Command* find(std::string_view name) const { return table_.find(name); }
 
   /// An empty Function removes it.
@@ -67,6 +83,11 @@ class Commands {
   void for_each(Visitor visit) const {
     table_.for_each(visit);
   }
+
+  /// For NameSweeper.
+  std::size_t slots() const { return table_.size(); }
+  std::size_t cost_of_sweep() const { return journal_.size(); }
+  void sweep(std::size_t spared);
 
   std::size_t enter_subshell() {
     ++depth_;

@@ -14,7 +14,7 @@ void Variables::import(char** environment) {
     if (length == 0 || (*entry)[length] != '=') continue;
     Variable& variable = table_.intern(text.substr(0, length));
     mark_exported(variable);
-    if ((variable.attributes_ & Variable::counts_lines) != 0) continue;
+    if (variable.has(Variable::computed)) continue;
     variable.value_.borrow(text.substr(length + 1));
     variable.entry_ = *entry;
   }

@@ -3,6 +3,17 @@
 #include <new>
 
 namespace spry::state {
+namespace {
+
+bool has_only_ascii(std::string_view text) {
+  unsigned char bits = 0;
+  for (const char c : text) bits |= static_cast<unsigned char>(c);
+  return bits < 0x80;
+}
+
+}  // namespace
+
+void Value::inspect_bytes() const { forms_ |= has_only_ascii(text_) ? ascii_note : wide_note; }
 
 bool Value::owns(std::string_view text) const {
   const auto start = reinterpret_cast<std::uintptr_t>(text.data());
@@ -25,6 +36,8 @@ void Value::set_with_care(std::string_view text) {
     move_to_new_storage(text, text.size());
   } else if (owns(text)) {
     text_ = text;  // Trimming a long value, as in `rest=${rest#?}`, copies nothing.
+    forms_ = text_form | (forms_ & ascii_note);
+    return;
   } else {
     move_bytes(storage_, text.data(), text.size());
     text_ = {storage_, text.size()};
@@ -40,7 +53,8 @@ void Value::append(std::string_view more) {
   }
   move_bytes(storage_ + (text_.data() - storage_) + text_.size(), more.data(), more.size());
   text_ = {text_.data(), size};
-  forms_ = text_form;
+  const bool stays_ascii = (forms_ & ascii_note) != 0 && has_only_ascii(more);
+  forms_ = stays_ascii ? text_form | ascii_note : text_form;
 }
 
 void Value::write_integer_as_text() const {

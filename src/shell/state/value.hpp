@@ -44,6 +44,19 @@ class Value {
     return true;
   }
 
+  /// Whether every byte is below 0x80. The answer is kept until the value changes.
+  bool is_ascii() const {
+    if (!is_set() || holds_integer()) return true;
+    if ((forms_ & (ascii_note | wide_note)) == 0) inspect_bytes();
+    return (forms_ & ascii_note) != 0;
+  }
+
+  /// A note for one who remembers something about the text. Any change takes it away.
+  void mark() const {
+    if (is_set() && !holds_integer()) forms_ |= user_note;
+  }
+  bool is_marked() const { return (forms_ & user_note) != 0; }
+
   /// `text` may be a part of this value.
   void set(std::string_view text) {
     if (text.size() > capacity_ || capacity_ > large) [[unlikely]]
@@ -81,8 +94,12 @@ class Value {
  private:
   static constexpr std::uint8_t text_form = 1;
   static constexpr std::uint8_t integer_form = 2;
+  static constexpr std::uint8_t ascii_note = 4;  // Notes go only with the text form.
+  static constexpr std::uint8_t wide_note = 8;
+  static constexpr std::uint8_t user_note = 16;
   static constexpr std::size_t large = 256;
 
+  void inspect_bytes() const;
   void set_with_care(std::string_view text);
   void move_to_new_storage(std::string_view text, std::size_t capacity) const;
   void write_integer_as_text() const;

@@ -3,8 +3,14 @@
 #include <algorithm>
 
 namespace spry::state {
+namespace {
 
-Variables::Variables(Settings& settings) : settings_(settings), ifs_(&table_.intern("IFS")) {
+constexpr Variable::Attributes assigned_indirectly =
+    Variable::array | Variable::nameref | Variable::any_case;
+
+}  // namespace
+
+Variables::Variables(Settings& settings) : settings_(settings), ifs_(&named("IFS")) {
   using Role = Variable::Role;
   give_role("IFS", Role::separators);
   give_role("PATH", Role::path);
@@ -13,13 +19,18 @@ Variables::Variables(Settings& settings) : settings_(settings), ifs_(&table_.int
   for (const char* name : {"SPRY_DISABLE", "SH_DISABLE_VFORK", "LD_PRELOAD"}) {
     give_role(name, Role::shortcuts);
   }
-  table_.intern("LINENO").attributes_ = Variable::counts_lines;
+  (*this)["LINENO"].attributes_ = Variable::computed;
 }
 
-Variables::~Variables() { table_.for_each(drop_entry); }
+Variables::~Variables() {
+  table_.for_each([](Variable& variable) {
+    drop_entry(variable);
+    variable.compound_ = {};  // A nameref must go before its target.
+  });
+}
 
 void Variables::give_role(std::string_view name, Variable::Role role) {
-  Variable& variable = table_.intern(name);
+  Variable& variable = (*this)[name];
   variable.role_ = role;
   variable.attributes_ = Variable::has_role;
 }
@@ -31,16 +42,19 @@ std::optional<std::string_view> Variables::get(std::string_view name) {
   return value->text();
 }
 
-const Value* Variables::computed_value(const Variable& variable) {
-  if ((variable.attributes_ & Variable::counts_lines) == 0) return nullptr;
-  line_number_.set(std::int64_t{settings_.line});
-  return &line_number_;
+const Value* Variables::computed_value(const Variable& /*variable*/) {
+  scratch_.set(std::int64_t{settings_.line});
+  return &scratch_;
 }
 
 void Variables::save(Variable& variable, std::vector<Saved>& stack) {
   // Grow first: once the value is lent, losing its owner would leave it dangling.
-  Saved& saved =
-      stack.emplace_back(Saved{&variable, {}, variable.saved_at_depth_, variable.attributes_});
+  Saved& saved = stack.emplace_back(Saved{&variable,
+                                          {},
+                                          variable.compound_,
+                                          variable.saved_at_depth_,
+                                          variable.hidden_,
+                                          variable.attributes_});
   saved.value = variable.value_.lend();
 }
 
@@ -48,8 +62,11 @@ void Variables::restore(Saved& saved) {
   Variable& variable = *saved.variable;
   const bool had_attributes = variable.attributes_ != 0;
   variable.value_ = std::move(saved.value);
+  variable.hidden_ = saved.hidden;
+  if (!had_attributes && saved.attributes == 0) return;
+  variable.compound_ = std::move(saved.compound);
   variable.attributes_ = saved.attributes;
-  if (had_attributes || saved.attributes != 0) invalidate_dependents(variable);
+  invalidate_dependents(variable);
 }
 
 void Variables::prepare_change(Variable& variable) {
@@ -63,6 +80,7 @@ void Variables::prepare_change(Variable& variable) {
 bool Variables::prepare_assignment(Variable& variable) {
   if (variable.is_readonly()) return false;
   prepare_change(variable);
+  variable.attributes_ &= ~Variable::declared;
   if (settings_.options.has(Option::allexport)) mark_exported(variable);
   reset_dependent_settings(variable);
   return true;
@@ -86,8 +104,26 @@ void Variables::reset_dependent_settings(const Variable& variable) {
   if (variable.role_ == Variable::Role::getopts) settings_.parameters.cursor = {.index = 0};
 }
 
+bool Variables::assign_with_care(Variable& variable, std::string_view text) {
+  if (variable.has(assigned_indirectly)) return assign_indirectly(variable, text, false);
+  if (!prepare_assignment(variable)) return false;
+  variable.value_.set(text);
+  return true;
+}
+
+bool Variables::assign_with_care(Variable& variable, std::int64_t integer) {
+  if (variable.has(assigned_indirectly))
+    return assign_indirectly(variable, Decimal(integer), false);
+  if (!prepare_assignment(variable)) return false;
+  variable.value_.set(integer);
+  return true;
+}
+
 bool Variables::append(Variable& variable, std::string_view more) {
-  if (!is_plain(variable) && !prepare_assignment(variable)) return false;
+  if (!is_plain(variable)) {
+    if (variable.has(assigned_indirectly)) return assign_indirectly(variable, more, true);
+    if (!prepare_assignment(variable)) return false;
+  }
   variable.value_.append(more);
   return true;
 }
@@ -103,7 +139,10 @@ bool Variables::unset(Variable& variable) {
   prepare_change(variable);
   reset_dependent_settings(variable);
   variable.value_.unset();
-  variable.attributes_ &= Variable::has_role;
+  variable.compound_ = {};
+  // As in dash, a local stays exported.
+  variable.attributes_ &= Variable::has_role | Variable::exported;
+  if (!variable.is_local()) variable.attributes_ &= Variable::has_role;
   return true;
 }
 
@@ -124,6 +163,7 @@ void Variables::mark_readonly(Variable& variable) {
 void Variables::make_local(Variable& variable) {
   prepare_change(variable);
   save(variable, locals_);
+  variable.hidden_ = static_cast<std::uint32_t>(locals_.size());
 }
 
 void Variables::restore_local() {
@@ -134,6 +174,8 @@ void Variables::restore_local() {
 }
 
 void Variables::leave_subshell(std::size_t mark) {
+  if (!element_journal_.empty()) [[unlikely]]
+    restore_elements();
   for (; journal_.size() > mark; journal_.pop_back()) {
     Saved& saved = journal_.back();
     restore(saved);
@@ -142,19 +184,34 @@ void Variables::leave_subshell(std::size_t mark) {
   --depth_;
 }
 
+void Variables::sweep(std::size_t spared) {
+  const auto is_swept = NameTable<Variable>::is_swept;
+  table_.sweep(
+      spared, [](const Variable& variable) { return !variable.exists(); },
+      [&] {
+        // These names are younger than the innermost subshell, so it has nothing to put back.
+        std::erase_if(journal_, [&](const Saved& saved) { return is_swept(saved.variable); });
+        std::erase_if(listed_for_export_, is_swept);
+      });
+}
+
 std::vector<const Variable*> Variables::sorted() const {
   std::vector<const Variable*> all;
   table_.for_each([&](const Variable& variable) {
-    if (variable.value_.is_set() || variable.is_exported() || variable.is_readonly()) {
-      all.push_back(&variable);
-    }
+    if (variable.exists()) all.push_back(&variable);
   });
   std::sort(all.begin(), all.end(), [](auto* a, auto* b) { return a->name < b->name; });
   return all;
 }
 
 void Variables::refresh_separators() {
-  separators_.assign(ifs_->value_.is_set() ? ifs_->value_.text() : " \t\n", is_utf8());
+  const bool utf8 = is_utf8();
+  const Value* value = value_of(*ifs_);
+  if (value != nullptr && value != &ifs_->value_) {
+    indirect_separators_.set(value->text());
+    value = &indirect_separators_;
+  }
+  separators_.assign(value != nullptr ? value->text() : " \t\n", utf8);
   separators_are_stale_ = false;
 }
 

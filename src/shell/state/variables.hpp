@@ -3,43 +3,16 @@
 #include <cstdint>
 #include <optional>
 #include <string_view>
+#include <type_traits>
 #include <vector>
 
 #include "base/name_table.hpp"
 #include "shell/state/separators.hpp"
 #include "shell/state/settings.hpp"
 #include "shell/state/shortcuts.hpp"
-#include "shell/state/value.hpp"
+#include "shell/state/variable.hpp"
 
 namespace spry::state {
-
-/// A variable's slot. It exists whether or not the variable is set, and changes only
-/// through Variables.
-class Variable : public Named {
- public:
-  const Value& value() const { return value_; }
-  bool is_exported() const { return (attributes_ & exported) != 0; }
-  bool is_readonly() const { return (attributes_ & readonly) != 0; }
-
- private:
-  friend class Variables;
-
-  /// What else depends on the value.
-  enum class Role : std::uint8_t { none, path, separators, getopts, locale, shortcuts };
-
-  static constexpr std::uint8_t exported = 1;
-  static constexpr std::uint8_t readonly = 2;
-  static constexpr std::uint8_t has_role = 4;
-  static constexpr std::uint8_t counts_lines = 8;
-
-  Value value_;
-  std::uint32_t saved_at_depth_ = 0;  // The innermost subshell whose journal has the old value.
-  std::uint8_t attributes_ = 0;
-  Role role_ = Role::none;
-  bool is_listed_for_export_ = false;
-  bool owns_entry_ = false;
-  char* entry_ = nullptr;  // "name=value" for the environment; null until needed.
-};
 
 /// All variables, their scopes, and the journal that undoes a subshell's changes to them.
 /// A function that returns bool gives false, and changes nothing, for a read-only variable.
@@ -53,22 +26,59 @@ class Variables {
   /// Takes the exported variables from `environment`, which must stay valid.
   void import(char** environment);
 
-  /// The slot for `name`, which is valid for good.
-  Variable& operator[](std::string_view name) { return table_.intern(name); }
+  /// The slot for a name of the shell's own. It is valid for good, and so is never freed.
+  Variable& operator[](std::string_view name) {
+    Variable& variable = named(name);
+    variable.pin_for_good();
+    return variable;
+  }
 
-  /// Null if unset. Unlike Variable::value, this knows LINENO.
+  /// The slot for a name that the script gives. It is valid until the running command ends.
+  Variable& named(std::string_view name) { return table_.intern(name); }
+
+  /// The slot for a name in a tree, or in what is compiled from one. It is valid while `unit` is.
+  template <typename Unit>
+  Variable& pinned(std::string_view name, Unit& unit) {
+    Variable& variable = named(name);
+    unit.pins.add(variable, unit.arena);
+    return variable;
+  }
+
+  /// Null if there is no slot, and so no such variable.
+  Variable* find(std::string_view name) const { return table_.find(name); }
+
+  /// Follows namerefs, and brings a computed array up to date.
+  Resolved resolve(Variable& variable) {
+    if (!variable.has(Variable::nameref | Variable::computed)) return {&variable, {}};
+    const Reference* reference = variable.reference();
+    if (reference != nullptr && !reference->target().has(Variable::nameref | Variable::computed)) {
+      return {&reference->target(), reference->subscript()};
+    }
+    return resolve_slowly(variable);
+  }
+
+  /// What `$name` gives; null if unset. Unlike Variable::value, this knows computed variables,
+  /// element 0 of an array and namerefs, but not one to an element whose subscript needs
+  /// evaluating. For those kinds the result is valid only until the next call.
   const Value* value_of(const Variable& variable) {
-    return variable.value_.is_set() ? &variable.value_ : computed_value(variable);
+    if (variable.value_.is_set()) return &variable.value_;
+    return variable.attributes_ != 0 ? indirect_value(variable) : nullptr;
   }
 
   std::optional<std::string_view> get(std::string_view name);
 
-  /// `content` is text or an integer.
+  /// `content` is text or an integer. This and `append` follow namerefs, give an array's element 0
+  /// and convert case. Evaluating text for Variable::integer, or a subscript, is for the caller.
   template <typename Content>
   bool assign(Variable& variable, Content content) {
-    if (!is_plain(variable)) [[unlikely]] {
-      if (!prepare_assignment(variable)) return false;
-    }
+    return try_assign(variable, content) || assign_with_care(variable, content);
+  }
+
+  /// Assigns only if nothing more than storing is needed.
+  template <typename Content>
+  bool try_assign(Variable& variable, Content content) {
+    if (!is_plain(variable, std::is_integral_v<Content> ? Variable::integer : 0)) [[unlikely]]
+      return false;
     variable.value_.set(content);
     return true;
   }
@@ -76,9 +86,42 @@ class Variables {
   /// `more` must not be a part of the variable's own value.
   bool append(Variable& variable, std::string_view more);
 
+  // Arrays. These take a variable that has been resolved. A scalar becomes an indexed array, with
+  // its value at 0. An index is not negative; a key is only for an associative array.
+
+  bool assign_element(Variable& variable, std::int64_t index, Element element) {
+    if (!is_own_array(variable, Variable::indexed)) [[unlikely]]
+      return assign_element_with_care(variable, index, std::move(element));
+    variable.compound_if<IndexedArray>(Variable::indexed)->set(index, std::move(element));
+    return true;
+  }
+  bool assign_element(Variable& variable, std::string_view key, Element element);
+
+  /// `a[i]+=more`.
+  bool extend_element(Variable& variable, std::int64_t index, std::string_view more);
+  bool extend_element(Variable& variable, std::string_view key, std::string_view more);
+
+  bool unset_element(Variable& variable, std::int64_t index);
+  bool unset_element(Variable& variable, std::string_view key);
+
+  /// `a+=()`: makes it an array that is set. It is indexed unless it is associative already.
+  bool make_array(Variable& variable);
+
+  /// `a=()`.
+  bool clear_array(Variable& variable);
+
+  /// Points a nameref at `text`. False also if that is neither a name nor `name[subscript]`.
+  bool bind_reference(Variable& variable, std::string_view text);
+
+  /// Adds and removes attributes, even of a read-only variable, and moves the value to suit a new
+  /// kind. An array must stay of its kind, and a new nameref's value be fit for `bind_reference`.
+  void change_attributes(Variable& variable, Variable::Attributes added,
+                         Variable::Attributes removed = 0);
+
   /// Gives an unset variable a value that stays valid for good, without copying it.
   void set_default(Variable& variable, std::string_view text);
 
+  /// Does not follow a nameref.
   bool unset(Variable& variable);
   void mark_exported(Variable& variable);
   void mark_readonly(Variable& variable);
@@ -90,7 +133,7 @@ class Variables {
     while (locals_.size() > scope) restore_local();
   }
 
-  /// Those that are set, exported or read-only, sorted by name.
+  /// Those that exist, sorted by name.
   std::vector<const Variable*> sorted() const;
 
   /// The environment for a program. Valid until the next change.
@@ -125,6 +168,11 @@ class Variables {
   }
   void leave_subshell(std::size_t mark);
 
+  /// For NameSweeper.
+  std::size_t slots() const { return table_.size(); }
+  std::size_t cost_of_sweep() const { return journal_.size() + listed_for_export_.size(); }
+  void sweep(std::size_t spared);
+
   /// Makes the shell forget where it found programs.
   void forget_locations() { settings_.search_generation = ++last_search_generation_; }
 
@@ -132,17 +180,53 @@ class Variables {
   bool trusts_environment = true;
 
  private:
+  /// A variable's binding, while a subshell or a local has another.
   struct Saved {
     Variable* variable;
     Value value;
+    Ref<Compound> compound;
     std::uint32_t saved_at_depth;
-    std::uint8_t attributes;
+    std::uint32_t hidden;
+    Variable::Attributes attributes;
   };
 
-  bool is_plain(const Variable& variable) const {
-    return variable.attributes_ == 0 && variable.saved_at_depth_ == depth_ &&
+  /// What an element was before a subshell changed an array that it does not own.
+  struct SavedElement {
+    Ref<Compound> array;
+    Element subscript;  // An integer for an indexed array.
+    Element value;
+    Compound::Tally tally;
+    std::uint32_t rank;
+    std::uint32_t depth;
+  };
+
+  bool is_plain(const Variable& variable, Variable::Attributes harmless = 0) const {
+    return (variable.attributes_ & ~harmless) == 0 && variable.saved_at_depth_ == depth_ &&
            !settings_.options.has(Option::allexport);
   }
+
+  bool is_own_array(const Variable& variable, Variable::Attributes kind) const {
+    return (variable.attributes_ & ~Variable::integer) == kind && variable.compound_ &&
+           variable.compound_->owner_depth_ == depth_;
+  }
+
+  bool assign_with_care(Variable& variable, std::string_view text);
+  bool assign_with_care(Variable& variable, std::int64_t integer);
+  bool assign_indirectly(Variable& variable, std::string_view text, bool appends);
+  Resolved resolve_slowly(Variable& variable);
+  const Value* indirect_value(const Variable& variable);
+  std::string converted(const Variable& variable, std::string_view text);
+
+  template <typename Array, typename Subscript>
+  Array* prepare_element(Variable& variable, Subscript subscript);
+  template <typename Array, typename Subscript>
+  bool store_element(Variable& variable, Subscript subscript, Element&& element);
+  template <typename Array, typename Subscript>
+  bool lengthen_element(Variable& variable, Subscript subscript, std::string_view more);
+  bool assign_element_with_care(Variable& variable, std::int64_t index, Element&& element);
+  void adopt(Variable& variable, Compound* compound);
+  void turn_into_array(Variable& variable);
+  void restore_elements();
 
   void give_role(std::string_view name, Variable::Role role);
   const Value* computed_value(const Variable& variable);
@@ -163,11 +247,13 @@ class Variables {
   std::uint32_t depth_ = 0;
   NameTable<Variable> table_;
   std::vector<Saved> journal_;
+  std::vector<SavedElement> element_journal_;
   std::vector<Saved> locals_;
   std::vector<Variable*> listed_for_export_;
   std::vector<char*> environment_;
   Variable* ifs_;
-  Value line_number_;
+  Value scratch_;  // For `value_of`.
+  Value indirect_separators_;
   std::uint64_t last_search_generation_ = 1;
   bool environment_is_stale_ = true;
   bool separators_are_stale_ = true;
