@@ -6,6 +6,7 @@
 #include "base/unicode.hpp"
 #include "base/utf8.hpp"
 #include "shell/pattern/collating_names.hpp"
+#include "shell/pattern/collation.hpp"
 
 namespace spry::pattern {
 
@@ -24,6 +25,16 @@ constexpr CharacterClass classes[] = {
 constexpr CharacterClass bash_classes[] = {{"ascii", "\x01\x7F"}, {"word", "09AZ__az"}};
 
 constexpr char32_t no_character = 0xFFFFFFFF;
+
+bool is_in_order(char32_t first, char32_t second, GlobOptions options) {
+  if (options.collation == 0) return first <= second;
+  Buffer texts[2];
+  utf8::append(texts[0], first);
+  utf8::append(texts[1], second);
+  const int order =
+      Collation::numbered(options.collation).compare(texts[0].view(), texts[1].view());
+  return order != 0 ? order < 0 : first <= second;
+}
 
 /// A character, which may be written `[.x.]` or `[=x=]`.
 char32_t take_bound(std::string_view& text, GlobOptions options) {
@@ -64,10 +75,6 @@ struct Bracket::Member {
       text.remove_prefix(1);
       high = take_bound(text, options);
     }
-    if (low == no_character || high == no_character) {
-      low = 1;
-      high = 0;
-    }
   }
 
   /// An unknown class has no members.
@@ -86,11 +93,13 @@ struct Bracket::Member {
   }
 
   bool is_in_range(char32_t code, GlobOptions options) const {
+    if (low == no_character || high == no_character) return false;
     const auto fold = [&](char32_t unfolded) {
       const bool folds = options.ignore_case && (options.utf8 || unfolded < 0x80);
       return folds ? unicode::to_lower(unfolded) : unfolded;
     };
-    return fold(low) <= fold(code) && fold(code) <= fold(high);
+    return is_in_order(fold(low), fold(code), options) &&
+           is_in_order(fold(code), fold(high), options);
   }
 
   bool has_wide(char32_t code, GlobOptions options) const {
@@ -99,8 +108,8 @@ struct Bracket::Member {
     return name != "ascii" && unicode::is_in_class(code, name == "word" ? "alnum" : named->name);
   }
 
-  char32_t low = 1;
-  char32_t high = 0;
+  char32_t low = no_character;
+  char32_t high = no_character;
   const CharacterClass* named = nullptr;
 };
 
@@ -145,7 +154,7 @@ void Bracket::add(const Member& member) {
     for (char32_t code = 1; code <= last_byte; ++code) {
       if (member.is_in_range(code, options_)) add_range(code, code);
     }
-  } else {
+  } else if (member.high != no_character) {
     add_range(member.low, std::min(member.high, last_byte));
   }
 }

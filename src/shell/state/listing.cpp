@@ -47,7 +47,8 @@ std::optional<Listing::Entry> Listing::next() {
   std::memcpy(&length, record + length_offset, sizeof length);
   position_ += length;
   const char type = record[type_offset];
-  return Entry{record + name_offset, type == DT_DIR || type == DT_LNK || type == DT_UNKNOWN};
+  return Entry{record + name_offset, type == DT_DIR || type == DT_LNK || type == DT_UNKNOWN,
+               type == DT_DIR};
 }
 
 }  // namespace spry::state

@@ -15,6 +15,7 @@ class Listing {
   struct Entry {
     std::string_view name;  // Followed by a NUL, and valid until the next call.
     bool may_be_directory;
+    bool is_surely_directory;  // And no link to one.
   };
 
   Listing(int base, const char* path);
