@@ -12,7 +12,7 @@
 #include "shell/io/table.hpp"
 #include "shell/pattern/glob.hpp"
 #include "shell/pattern/glob_automaton.hpp"
-#include "shell/pattern/regex/parser.hpp"
+#include "shell/pattern/regex/bracket_reader.hpp"
 #include "shell/state/listing.hpp"
 
 namespace spry::expand {

@@ -1,6 +1,6 @@
 #include <algorithm>
-#include <bitset>
 
+#include "base/stack_guard.hpp"
 #include "shell/pattern/regex/cache.hpp"
 #include "shell/pattern/regex/parser.hpp"
 #include "shell/pattern/regex/regex.hpp"
@@ -8,7 +8,7 @@
 namespace spry::regex {
 namespace {
 
-constexpr std::size_t longest_program = 4096;
+constexpr std::size_t longest_cautious_program = 4096;
 
 using Code = Instruction::Code;
 using Kind = Node::Kind;
@@ -44,7 +44,8 @@ class Emitter {
   std::uint16_t here() const { return static_cast<std::uint16_t>(regex_.program.size()); }
 
   std::uint16_t add(Instruction instruction) {
-    if (regex_.program.size() == longest_program) {
+    const bool is_cautious = !regex_.options.as_regcomp;
+    if (regex_.program.size() == (is_cautious ? longest_cautious_program : longest_program)) {
       failed_ = true;
       return 0;
     }
@@ -60,27 +61,35 @@ class Emitter {
     add({.code = Code::check, .value = static_cast<std::uint8_t>(assertion)});
   }
 
-  void doubt(Submatches submatches) { regex_.submatches = std::max(regex_.submatches, submatches); }
+  void doubt(Submatches submatches) {
+    if (!regex_.options.as_regcomp) regex_.submatches = std::max(regex_.submatches, submatches);
+  }
+
+  void dispute(bool is_disputed) { failed_ |= is_disputed && !regex_.options.as_regcomp; }
 
   void emit(NodeIndex index, Context context) {
+    // Some nodes add no instruction, however often they are repeated.
+    failed_ |= ++nodes_emitted_ > 16 * longest_program || stack_is_low();
     if (failed_) return;
     const Node& node = tree_.nodes[index];
+    const auto value = static_cast<std::uint8_t>(node.value);
     switch (node.kind) {
-      case Kind::byte: add({.code = Code::byte, .value = node.value}); break;
+      case Kind::byte: add({.code = Code::byte, .value = value}); break;
       case Kind::set: add({.code = Code::set, .operand = node.set}); break;
+      case Kind::character: add({.code = Code::character, .operand = node.set}); break;
       case Kind::assertion:
-        failed_ |= context.in_repeat;
+        dispute(context.in_repeat);
         // glibc ranks paths that end on different assertions by those, not by greed.
-        if (context.in_alternative || !is_anchor(Assertion{node.value}))
+        if (context.in_alternative || !is_anchor(Assertion{value}))
           doubt(Submatches::if_unambiguous);
-        add({.code = Code::check, .value = node.value});
+        add({.code = Code::check, .value = value});
         break;
       case Kind::back_reference:
-        failed_ |= context.in_repeat || context.in_alternative;
+        dispute(context.in_repeat || context.in_alternative);
         // glibc loses matches in which one of several references is to an empty text.
-        failed_ |= ++references_ > 1 && refers_to_nullable_;
+        dispute(++references_ > 1 && refers_to_nullable_);
         doubt(Submatches::if_unambiguous);
-        add({.code = Code::back_reference, .value = node.value});
+        add({.code = Code::back_reference, .value = value});
         break;
       case Kind::sequence:
         for (NodeIndex child = node.child; child != no_node; child = tree_.nodes[child].sibling)
@@ -92,20 +101,32 @@ class Emitter {
   }
 
   void emit_group(const Node& group, Context context) {
-    if ((tree_.referenced_groups & (1U << group.value)) != 0) {
-      failed_ |= context.in_repeat || context.in_alternative;
+    if (group.value < kept_groups && (tree_.referenced_groups & (1U << group.value)) != 0) {
+      dispute(context.in_repeat || context.in_alternative);
       refers_to_nullable_ |= group.nullable;
     }
     const auto save = [&](int edge) {
       if (group.value == 0) return;
-      add({.code = Code::save, .value = static_cast<std::uint8_t>(2 * group.value + edge)});
+      add({.code = Code::save, .operand = static_cast<std::uint16_t>(2 * group.value + edge)});
     };
     save(0);
     context.in_alternative |= tree_.nodes[group.child].sibling != no_node;
     std::vector<std::uint16_t> exits;
     NodeIndex branch = group.child;
-    for (; tree_.nodes[branch].sibling != no_node; branch = tree_.nodes[branch].sibling) {
-      // glibc tries an empty alternative out of turn.
+    const auto is_last = [&] { return tree_.nodes[branch].sibling == no_node; };
+    // glibc tries an empty alternative out of turn: after the second, if it is the first.
+    if (regex_.options.as_regcomp && !is_last() && tree_.nodes[branch].child == no_node) {
+      branch = tree_.nodes[branch].sibling;
+      const std::uint16_t to_others = is_last() ? no_node : add({.code = Code::split});
+      exits.push_back(add({.code = Code::split}));
+      if (!is_last()) {
+        emit(branch, context);
+        exits.push_back(add({.code = Code::jump}));
+        aim_here(to_others);
+        branch = tree_.nodes[branch].sibling;
+      }
+    }
+    for (; !is_last(); branch = tree_.nodes[branch].sibling) {
       if (tree_.nodes[branch].child == no_node) doubt(Submatches::if_unambiguous);
       const std::uint16_t split = add({.code = Code::split});
       emit(branch, context);
@@ -123,9 +144,9 @@ class Emitter {
     context.in_repeat = true;
     if (body.nullable) {
       doubt(Submatches::unknown);
-      failed_ |= tree_.referenced_groups != 0;
+      dispute(tree_.referenced_groups != 0);
     }
-    for (int i = 0; i < repeat.least; ++i) emit(repeat.child, context);
+    for (int i = 0; i < repeat.least && !failed_; ++i) emit(repeat.child, context);
     const std::uint16_t first_split = here();
     if (repeat.most == unbounded) {
       const std::uint16_t split = add({.code = Code::split});
@@ -153,6 +174,7 @@ class Emitter {
 
   const Tree& tree_;
   Regex& regex_;
+  std::size_t nodes_emitted_ = 0;
   int references_ = 0;
   bool refers_to_nullable_ = false;
   bool failed_ = false;
@@ -165,7 +187,7 @@ bool is_check(const Instruction& instruction, Assertion assertion) {
 /// Follows every path from `start` as far as the first byte that it consumes.
 Lookahead look_ahead(const Regex& regex, std::size_t start) {
   Lookahead result;
-  std::bitset<longest_program> seen;
+  std::vector<bool> seen(regex.program.size());
   std::vector<std::size_t> pending;
   for (std::size_t at = start;;) {
     const Instruction& instruction = regex.program[at];
@@ -174,6 +196,11 @@ Lookahead look_ahead(const Regex& regex, std::size_t start) {
     switch (instruction.code) {
       case Code::byte:
         result.bytes.add(static_cast<char>(instruction.value));
+        goes_on = false;
+        break;
+      case Code::character:
+        result.bytes.add(regex.character_sets[instruction.operand].ascii);
+        result.bytes.add_range(0x80, 0xFF);
         goes_on = false;
         break;
       case Code::set:
@@ -187,7 +214,11 @@ Lookahead look_ahead(const Regex& regex, std::size_t start) {
       case Code::jump: at = instruction.operand; break;
       case Code::save: break;
       case Code::back_reference: result.bytes = ByteSet().complement(); break;
-      case Code::check: goes_on &= !is_check(instruction, Assertion::text_end); break;
+      case Code::check:
+        if (!is_check(instruction, Assertion::text_end)) break;
+        if (regex.has_inner_anchor) result.bytes.add('\n');
+        goes_on = false;
+        break;
       case Code::accept:
         result.accepts = true;
         goes_on = false;
@@ -224,8 +255,14 @@ std::string required_literal(const Regex& regex) {
 bool has_inner_anchor(const Tree& tree, NodeIndex index, bool& consumed, bool& ended) {
   const Node& node = tree.nodes[index];
   if (node.kind == Kind::assertion) {
-    ended |= Assertion{node.value} == Assertion::text_end;
-    return consumed && Assertion{node.value} == Assertion::text_start;
+    ended |= static_cast<Assertion>(node.value) == Assertion::text_end;
+    return consumed && static_cast<Assertion>(node.value) == Assertion::text_start;
+  }
+  if (node.kind == Kind::repeat && tree.nodes[node.child].child != no_node) {
+    // What a later turn can meet, the first meets if it comes after all that a turn can do.
+    consumed |= node.most > 1;
+    if (has_inner_anchor(tree, node.child, consumed, ended)) return true;
+    return ended && node.most > 1;
   }
   if (node.kind != Kind::sequence && node.kind != Kind::group) {
     consumed = true;
@@ -278,13 +315,22 @@ void add_shortcuts(Regex& regex) {
 std::size_t Regex::footprint() const {
   return sizeof(Regex) + program.capacity() * sizeof(Instruction) +
          sets.capacity() * sizeof(ByteSet) + follows.capacity() * sizeof(Lookahead) +
-         required.capacity();
+         character_sets.capacity() * sizeof(CharacterSet) + required.capacity();
+}
+
+bool is_too_large(std::string_view pattern, Options options) {
+  bool is_past_limit = false;
+  const bool is_valid = parse(pattern, options, is_past_limit).has_value();
+  return is_past_limit || (is_valid && options.as_regcomp && !compile(pattern, options));
 }
 
 Ref<Regex> compile(std::string_view pattern, Options options) {
-  std::optional<Tree> tree = parse(pattern, options);
+  bool is_past_limit = false;
+  std::optional<Tree> tree = parse(pattern, options, is_past_limit);
   if (!tree) return {};
   Ref<Regex> regex = make_ref<Regex>();
+  regex->options = options;
+  regex->character_sets = std::move(tree->character_sets);
   regex->traits = tree->traits;
   regex->sets = std::move(tree->sets);
   regex->has_back_references = tree->referenced_groups != 0;
@@ -298,7 +344,8 @@ Ref<Regex> compile(std::string_view pattern, Options options) {
 }
 
 Ref<Regex> compile_cached(std::string_view pattern, Options options) {
-  const unsigned mode = static_cast<unsigned>(options.syntax) << 3 |
+  const unsigned mode = (options.utf8 ? 64U : 0U) | (options.as_regcomp ? 32U : 0U) |
+                        static_cast<unsigned>(options.syntax) << 3 |
                         static_cast<unsigned>(options.extent) << 1 | (options.ignore_case ? 1 : 0);
   return Cache<Regex>::instance().get(pattern, mode, [&] { return compile(pattern, options); });
 }

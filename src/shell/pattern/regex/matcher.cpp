@@ -2,7 +2,10 @@
 
 #include <algorithm>
 
+#include "base/restore.hpp"
 #include "base/text.hpp"
+#include "base/unicode.hpp"
+#include "base/utf8.hpp"
 
 namespace spry::regex {
 namespace {
@@ -10,16 +13,23 @@ namespace {
 constexpr std::size_t longest_text = std::size_t{1} << 30;
 constexpr std::size_t most_frames = std::size_t{1} << 14;
 constexpr std::size_t most_visited_words = std::size_t{1} << 14;
+constexpr std::size_t regcomp_factor = 1024;  // For both, since there giving up is an error.
 constexpr std::size_t bytes_scanned_per_step = 4;
 constexpr std::size_t bytes_searched_per_step = 16;
 
 using Code = Instruction::Code;
 
+bool is_word_character(utf8::Character character) {
+  return character.length > 1 && unicode::is_in_class(character.code, "alnum");
+}
+
 }  // namespace
 
 Verdict Matcher::search(const Regex& regex, std::string_view text, Need need, std::size_t from) {
   if (text.size() > longest_text) return Verdict::unknown;
-  if (regex.has_inner_anchor && text.find('\n') != std::string_view::npos) return Verdict::unknown;
+  if (regex.has_inner_anchor && !regex.options.as_regcomp &&
+      text.find('\n') != std::string_view::npos)
+    return Verdict::unknown;
   if (regex.is_anchored && (from > 0 || !(text.empty() || regex.first.accepts ||
                                           regex.first.bytes.contains(text.front()))))
     return Verdict::no_match;
@@ -45,7 +55,8 @@ Verdict Matcher::scan(Position from) {
       regex.has_back_references || (needs_groups && regex.submatches == Submatches::if_unambiguous);
   found_ = finished_ = ambiguous_ = false;
   origin_ = from;
-  current_ = {};
+  current_.assign(2 * std::max(kept_groups, static_cast<std::size_t>(regex.traits.groups) + 1),
+                  nowhere);
   frames_.clear();
   visited_.clear();
   stretches_.assign(regex.follows.size(), {});
@@ -57,6 +68,10 @@ Verdict Matcher::scan(Position from) {
       const Position skipped_from = start;
       while (start < size && !regex.first.bytes.contains(text_[start])) ++start;
       spend((start - skipped_from) / bytes_scanned_per_step);
+    }
+    if (regex.options.utf8 && start > from && start < size && utf8::is_continuation(text_[start]) &&
+        regex.first.accepts) {
+      continue;
     }
     explore(start);
     if (regex.is_anchored) break;
@@ -76,7 +91,9 @@ void Matcher::explore(Position start) {
     frames_.pop_back();
     const Instruction& instruction = regex_->program[frame.instruction];
     if (instruction.code == Code::save) {
-      current_[instruction.value] = frame.position;
+      current_[instruction.operand] = frame.position;
+    } else if (instruction.code == Code::check) {
+      current_[1] = frame.position;
     } else if (instruction.code == Code::split) {
       follow_path(instruction.operand, frame.position);
     } else if (choose_run_end(frame, frame.position)) {
@@ -101,33 +118,75 @@ void Matcher::follow_path(Position at, Position position) {
             !regex_->sets[instruction.operand].contains(text[position++]))
           return;
         break;
+      case Code::character: {
+        const std::size_t length =
+            regex_->character_sets[instruction.operand].length_at(text.substr(position));
+        if (length == 0) return;
+        position += static_cast<Position>(length);
+        break;
+      }
       case Code::run:
         if (!start_run(at, position)) return;
         break;
       case Code::split:
+        if (tries_every_path_ && has_looped_in_place(at, position)) {
+          at = instruction.operand;
+          continue;
+        }
         if (!is_first_visit(instruction, position)) return;
         push({at, position, 0});
         break;
       case Code::jump: at = instruction.operand; continue;
       case Code::save:
         if (need_ != Need::groups && !tries_every_path_) break;
-        push({at, std::exchange(current_[instruction.value], position), 0});
+        push({at, std::exchange(current_[instruction.operand], position), 0});
         break;
-      case Code::back_reference: {
-        const std::size_t edge = std::size_t{2} * instruction.value;
-        const Position length = current_[edge + 1] - current_[edge];
-        spend(length / bytes_searched_per_step);
-        if (!text.substr(position).starts_with(text.substr(current_[edge], length))) return;
-        position += length;
+      case Code::back_reference:
+        if (!take_reference(instruction.value, position)) return;
         break;
-      }
       case Code::check:
-        if (!holds(Assertion{instruction.value}, position)) return;
+        if (!passes(at, position)) return;
         break;
       case Code::accept: return accept(position);
     }
     ++at;
   }
+}
+
+bool Matcher::take_reference(std::size_t number, Position& position) {
+  if (current_[2 * number] == nowhere) return false;
+  const std::string_view wanted =
+      text_.substr(current_[2 * number], current_[2 * number + 1] - current_[2 * number]);
+  const std::string_view here = text_.substr(position, wanted.size());
+  spend(here.size() / bytes_searched_per_step);
+  position += static_cast<Position>(here.size());
+  if (!regex_->options.ignore_case) return here == wanted;
+  const auto folded = [](char byte) { return is_letter(byte) ? byte | 0x20 : +byte; };
+  return std::ranges::equal(here, wanted, {}, folded, folded);
+}
+
+/// glibc lets ^ and $ hold beside a newline that is a part of the match.
+bool Matcher::passes(Position at, Position position) {
+  const Assertion assertion{regex_->program[at].value};
+  if (holds(assertion, position)) return true;
+  if (!regex_->has_inner_anchor) return false;
+  if (assertion == Assertion::text_start) {
+    return position > current_[0] && text_[position - 1] == '\n';
+  }
+  if (assertion != Assertion::text_end || text_[position] != '\n') return false;
+  if (regex_->traits.groups > 0) return false;  // Its search for the groups knows better.
+  push({at, std::exchange(current_[1], position), 0});
+  return true;
+}
+
+/// Whether the path has come back to a split without consuming anything.
+bool Matcher::has_looped_in_place(Position at, Position position) const {
+  for (std::size_t i = frames_.size(); i-- > 0;) {
+    if (regex_->program[frames_[i].instruction].code != Code::split) continue;
+    if (frames_[i].position != position) break;
+    if (frames_[i].instruction == at) return true;
+  }
+  return false;
 }
 
 bool Matcher::start_run(Position at, Position& position) {
@@ -180,14 +239,24 @@ bool Matcher::choose_run_end(Frame frame, Position& position) {
 }
 
 bool Matcher::holds(Assertion assertion, Position position) const {
-  const auto word_before = [&] { return position > 0 && is_name_byte(text_[position - 1]); };
-  const auto word_after = [&] { return position < text_.size() && is_name_byte(text_[position]); };
+  const auto word_before = [&] {
+    if (position == 0) return false;
+    return is_name_byte(text_[position - 1]) ||
+           (regex_->options.utf8 &&
+            is_word_character(utf8::decode_last(text_.substr(0, position))));
+  };
+  const auto word_after = [&] {
+    if (position == text_.size()) return false;
+    return is_name_byte(text_[position]) ||
+           (regex_->options.utf8 && is_word_character(utf8::decode(text_.substr(position))));
+  };
   switch (assertion) {
     case Assertion::text_start: return position == 0;
     case Assertion::text_end: return position == text_.size();
     case Assertion::word_start: return !word_before() && word_after();
     case Assertion::word_end: return word_before() && !word_after();
     case Assertion::word_edge: return word_before() != word_after();
+    case Assertion::no_word_edge: return word_before() == word_after();
     case Assertion::no_word_before: return !word_before();
     case Assertion::no_word_after: return !word_after();
   }
@@ -199,7 +268,7 @@ bool Matcher::is_first_visit(const Instruction& choice, Position position) {
   const std::size_t bit = std::size_t{position - origin_} * regex_->choices + choice.choice;
   const std::size_t word = bit / 64;
   if (word >= visited_.size()) {
-    if (word >= most_visited_words) {
+    if (word >= most_visited_words * (regex_->options.as_regcomp ? regcomp_factor : 1)) {
       give_up();
       return false;
     }
@@ -211,21 +280,25 @@ bool Matcher::is_first_visit(const Instruction& choice, Position position) {
 }
 
 void Matcher::push(Frame frame) {
-  if (frames_.size() == most_frames) return give_up();
+  if (frames_.size() >= most_frames &&
+      (!regex_->options.as_regcomp || frames_.size() == most_frames * regcomp_factor))
+    return give_up();
   if (frames_.capacity() == 0) frames_.reserve(32);
   frames_.push_back(frame);
 }
 
 void Matcher::accept(Position position) {
-  current_[1] = position;
+  if (current_[1] == position) return;
+  const Restore end(current_[1], position);
   if (!found_ || position > best_[1]) {
     best_ = current_;
     found_ = true;
     ambiguous_ = false;
-  } else if (position == best_[1] && tries_every_path_) {
+  } else if (position == best_[1] && tries_every_path_ && !regex_->options.as_regcomp) {
     ambiguous_ |= best_ != current_;
   }
-  const bool seeks_rivals = tries_every_path_ && need_ == Need::groups;
+  const bool seeks_rivals =
+      tries_every_path_ && need_ == Need::groups && !regex_->options.as_regcomp;
   finished_ = need_ == Need::existence || (position == text_.size() && !seeks_rivals);
 }
 

@@ -1,6 +1,5 @@
 #pragma once
 
-#include <array>
 #include <cstddef>
 #include <cstdint>
 #include <string_view>
@@ -33,21 +32,26 @@ class Matcher {
 
   /// Part of the last match. Empty for a group that took no part.
   std::string_view group(std::size_t number) const {
+    if (best_[2 * number] == nowhere) return text_.substr(0, 0);
     return text_.substr(best_[2 * number], best_[2 * number + 1] - best_[2 * number]);
   }
+
+  void set_budget(std::int64_t budget) { budget_ = budget; }
 
   /// Charges the caller's own work to the budget. False once that is overdrawn.
   bool spend(std::size_t steps) { return (budget_ -= static_cast<std::int64_t>(steps)) >= 0; }
 
  private:
   using Position = std::uint32_t;
-  using Boundaries = std::array<Position, 2 * kept_groups>;
+  using Boundaries = std::vector<Position>;
+
+  static constexpr Position nowhere = 0xFFFFFFFF;
 
   /// A way to go on when the present path fails.
   struct Frame {
-    Position instruction;  // The `split`, `run` or `save` that left it.
-    Position position;     // For `run`, its longest untried end; for `save`, the old boundary.
-    Position shortest;     // For `run`, its shortest end.
+    Position instruction;  // The `split`, `run`, `save` or `check` that left it.
+    Position position;  // For `run`, its longest untried end; for the last two, the old boundary.
+    Position shortest;  // For `run`, its shortest end.
   };
 
   /// Starts within a stretch of text at which an unbounded run has nothing new to try.
@@ -61,6 +65,9 @@ class Matcher {
   void follow_path(Position at, Position position);
   bool start_run(Position at, Position& position);
   bool choose_run_end(Frame frame, Position& position);
+  bool take_reference(std::size_t number, Position& position);
+  bool passes(Position at, Position position);
+  bool has_looped_in_place(Position at, Position position) const;
   bool holds(Assertion assertion, Position position) const;
   bool is_first_visit(const Instruction& choice, Position position);
   void push(Frame frame);
@@ -76,8 +83,8 @@ class Matcher {
   bool finished_ = false;
   bool ambiguous_ = false;
   Position origin_ = 0;
-  Boundaries current_{};
-  Boundaries best_{};
+  Boundaries current_;  // Its end of group 0 is where a $ last held before a newline.
+  Boundaries best_ = Boundaries(2 * kept_groups, nowhere);
   std::vector<Frame> frames_;
   std::vector<Stretch> stretches_;
   std::vector<std::uint64_t> visited_;  // A bit for each position from `origin_` and each choice.

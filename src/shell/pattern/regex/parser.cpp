@@ -1,7 +1,5 @@
 #include "shell/pattern/regex/parser.hpp"
 
-#include <algorithm>
-
 #include "base/stack_guard.hpp"
 #include "base/text.hpp"
 #include "base/utf8.hpp"
@@ -9,27 +7,24 @@
 namespace spry::regex {
 namespace {
 
-constexpr std::size_t longest_pattern = 8192;
-constexpr int deepest_nesting = 24;
-constexpr int largest_count = 255;
+struct Limits {
+  std::size_t length;
+  int nesting;
+  int count;
+};
+
+constexpr Limits cautious_limits = {8192, 24, 255};
+constexpr Limits regcomp_limits = {longest_pattern, deepest_nesting, 32767};
 
 using Kind = Node::Kind;
-
-bool is_alphabet_range(int first, int last) {
-  const auto within = [&](int low, int high) { return first >= low && last <= high; };
-  return within('0', '9') || within('a', 'z') || within('A', 'Z');
-}
-
-bool opens_bracket_term(std::string_view text) {
-  return text.starts_with("[:") || text.starts_with("[.") || text.starts_with("[=");
-}
 
 /// After the first failure it acts as if the pattern had ended.
 class Parser {
  public:
-  Parser(std::string_view pattern, Options options) : rest_(pattern), options_(options) {
+  Parser(std::string_view pattern, Options options, const Limits& limits, bool& is_too_large)
+      : rest_(pattern), options_(options), limits_(limits), is_too_large_(is_too_large) {
     tree_.nodes.reserve(pattern.size() + 2);
-    if (options.ignore_case) use_locale(LocaleUse::alphabet);
+    if (options.ignore_case) tree_.traits.locale_use = LocaleUse::alphabet;
     tree_.traits.reads_characters = options.ignore_case || !utf8::is_ascii(pattern);
   }
 
@@ -54,8 +49,9 @@ class Parser {
     return add({.kind = Kind::sequence});
   }
 
-  void use_locale(LocaleUse use) {
-    tree_.traits.locale_use = std::max(tree_.traits.locale_use, use);
+  bool is_too_deep(int depth) {
+    is_too_large_ |= depth > limits_.nesting || stack_is_low();
+    return is_too_large_;
   }
 
   char take() {
@@ -82,7 +78,10 @@ class Parser {
     return true;
   }
 
-  bool at_branch_end() const { return rest_.empty() || at_operator('|') || at_operator(')'); }
+  bool at_branch_end() const {
+    return rest_.empty() || at_operator('|') ||
+           (at_operator(')') && (depth_ > 0 || !options_.as_regcomp));
+  }
 
   bool at_quantifier() const {
     return rest_.starts_with('*') || at_operator('+') || at_operator('?') || at_operator('{');
@@ -95,13 +94,18 @@ class Parser {
 
   NodeIndex alternatives(int number) {
     const NodeIndex group = add({.kind = Kind::group});
-    if (number < static_cast<int>(kept_groups))
-      node(group).value = static_cast<std::uint8_t>(number);
+    if (number < static_cast<int>(kept_groups) || options_.as_regcomp)
+      node(group).value = static_cast<std::uint16_t>(number);
     NodeIndex last = no_node;
+    const unsigned closed_before = closed_groups_;
+    unsigned closed_in_any = 0;
     do {
+      closed_groups_ = closed_before;  // No branch may refer to the groups of another.
       append_child(group, last, branch());
       node(group).nullable |= node(last).nullable;
+      closed_in_any |= closed_groups_;
     } while (skip_operator('|'));
+    closed_groups_ = closed_in_any;
     return group;
   }
 
@@ -118,8 +122,12 @@ class Parser {
 
   NodeIndex piece(bool is_first) {
     if (options_.syntax == Syntax::fixed) return literal(take());
-    const NodeIndex body = is_first && is_basic() && skip('*') ? literal('*') : atom();
-    return at_quantifier() ? repetition(body) : body;
+    NodeIndex body = is_first && is_basic() && skip('*') ? literal('*') : atom();
+    if (!options_.as_regcomp) return at_quantifier() ? repetition(body) : body;
+    for (int depth = depth_; at_quantifier(); ++depth) {
+      body = node(body).kind == Kind::assertion || is_too_deep(depth) ? fail() : repetition(body);
+    }
+    return body;
   }
 
   NodeIndex repetition(NodeIndex body) {
@@ -138,10 +146,11 @@ class Parser {
   bool interval(Node& repeat) {
     skip_operator('{');
     const std::optional<std::uint16_t> least = count();
-    if (!least) return false;
-    repeat.least = *least;
-    repeat.most = skip(',') ? count().value_or(unbounded) : *least;
-    return skip_operator('}') && repeat.least <= repeat.most && repeat.most > 0;
+    if (!least && !(options_.as_regcomp && rest_.starts_with(','))) return false;
+    repeat.least = least.value_or(0);
+    repeat.most = skip(',') ? count().value_or(unbounded) : repeat.least;
+    return skip_operator('}') && repeat.least <= repeat.most &&
+           (repeat.most > 0 || options_.as_regcomp);
   }
 
   std::optional<std::uint16_t> count() {
@@ -149,7 +158,7 @@ class Parser {
     int value = 0;
     while (!rest_.empty() && is_digit(rest_.front())) {
       value = value * 10 + (take() - '0');
-      if (value > largest_count) fail();
+      if (value > limits_.count) fail();
     }
     return static_cast<std::uint16_t>(value);
   }
@@ -159,7 +168,7 @@ class Parser {
     if (skip_operator('(')) return group();
     if (rest_.front() == '[') return bracket();
     switch (const char byte = take()) {
-      case '.': return set(ByteSet().complement());
+      case '.': return any_character();
       case '\\': return rest_.empty() ? fail() : escape(take());
       case '^': return is_basic() ? literal(byte) : assertion(Assertion::text_start);
       case '$':
@@ -171,10 +180,10 @@ class Parser {
   }
 
   NodeIndex group() {
-    if (++depth_ > deepest_nesting || stack_is_low()) return fail();
+    if (is_too_deep(++depth_)) return fail();
     const NodeIndex result = alternatives(++tree_.traits.groups);
     --depth_;
-    closed_groups_ |= 1U << node(result).value;
+    if (node(result).value < kept_groups) closed_groups_ |= 1U << node(result).value;
     return skip_operator(')') ? result : fail();
   }
 
@@ -183,31 +192,26 @@ class Parser {
       case '<': return assertion(Assertion::word_start);
       case '>': return assertion(Assertion::word_end);
       case 'b': return assertion(Assertion::word_edge);
-      case 'w':
-      case 'W':
-      case 's':
-      case 'S': return class_escape(byte);
+      case 'B': return options_.as_regcomp ? assertion(Assertion::no_word_edge) : fail();
+      case 'w': return listed("[:alnum:]_");
+      case 'W': return listed("^[:alnum:]_");
+      case 's': return listed("[:space:]");
+      case 'S': return listed("^[:space:]");
       case '`': return assertion(Assertion::text_start);
       case '\'': return assertion(Assertion::text_end);
       default: break;
     }
     if (byte >= '1' && byte <= '9') return back_reference(static_cast<std::uint8_t>(byte - '0'));
+    if (options_.as_regcomp) return literal(byte);
     if (is_letter(byte) || byte == '0' || (is_basic() && byte == '}')) return fail();
     const std::string_view special = is_basic() ? "$*.[\\]^" : "$*.[\\]^(){}|+?";
     if (special.find(byte) == std::string_view::npos) tree_.traits.stray_backslash = true;
     return literal(byte);
   }
 
-  NodeIndex class_escape(char letter) {
-    tree_.traits.reads_characters = true;
-    const bool is_word = letter == 'w' || letter == 'W';
-    ByteSet members = character_class(is_word ? "alnum" : "space").value_or(ByteSet());
-    if (is_word) members.add('_');
-    return letter == 'W' || letter == 'S' ? negated_set(members) : set(members);
-  }
-
   NodeIndex back_reference(std::uint8_t number) {
-    if ((closed_groups_ & (1U << number)) == 0 || options_.ignore_case) return fail();
+    if ((closed_groups_ & (1U << number)) == 0) return fail();
+    if (options_.ignore_case && !options_.as_regcomp) return fail();
     tree_.referenced_groups |= 1U << number;
     return add({.kind = Kind::back_reference, .value = number, .nullable = true});
   }
@@ -217,7 +221,15 @@ class Parser {
         {.kind = Kind::assertion, .value = static_cast<std::uint8_t>(kind), .nullable = true});
   }
 
+  /// `byte` has just been taken.
   NodeIndex literal(char byte) {
+    if (options_.utf8 && static_cast<unsigned char>(byte) >= 0x80) {
+      const std::string_view text(rest_.data() - 1, rest_.size() + 1);
+      if (const std::size_t length = utf8::decode(text).length; length > 1) {
+        rest_ = text.substr(length);
+        return listed(text.substr(0, length));
+      }
+    }
     if (!options_.ignore_case || !is_letter(byte))
       return add({.kind = Kind::byte, .value = static_cast<std::uint8_t>(byte)});
     ByteSet cases;
@@ -231,61 +243,37 @@ class Parser {
     return add({.kind = Kind::set, .set = static_cast<std::uint16_t>(tree_.sets.size() - 1)});
   }
 
-  /// In some languages this matches two letters that collate as one.
-  NodeIndex negated_set(const ByteSet& members) {
-    use_locale(LocaleUse::alphabet);
-    return set(members.complement());
-  }
-
   NodeIndex bracket() {
     const std::size_t length = bracket_length(rest_);
     if (length == 0) return fail();
-    std::string_view list = rest_.substr(1, length - 2);
-    rest_.remove_prefix(length);
-    const bool negated = list.starts_with('^');
-    if (negated) list.remove_prefix(1);
-    // GNU rejects [:alpha:] as a slip for [[:alpha:]].
-    if (list.size() > 2 && list.front() == ':' && list.back() == ':') return fail();
-    ByteSet members;
-    for (bool is_first = true; !list.empty(); is_first = false) {
-      if (list.front() == '-' && !is_first && list.size() > 1) return fail();
-      if (!(opens_bracket_term(list) ? add_class(list, members) : add_range(list, members)))
-        return fail();
-    }
-    if (options_.ignore_case) members.fold_case();
-    return negated ? negated_set(members) : set(members);
+    const std::string_view whole = std::exchange(rest_, rest_.substr(length));
+    return listed(whole.substr(1, length - 2));
   }
 
-  bool add_class(std::string_view& list, ByteSet& members) {
-    tree_.traits.reads_characters = true;
-    const std::size_t end = list.find(":]", 2);
-    if (list[1] != ':' || end == std::string_view::npos) return false;
-    const std::optional<ByteSet> named = character_class(list.substr(2, end - 2));
-    if (named) members.add(*named);
-    list.remove_prefix(end + 2);
-    return named.has_value();
+  NodeIndex listed(std::string_view list) {
+    std::optional<CharacterSet> members = read_bracket(list, options_, tree_.traits);
+    return members ? characters(std::move(*members)) : fail();
   }
 
-  /// A single byte counts as a range.
-  bool add_range(std::string_view& list, ByteSet& members) {
-    if (list.size() < 3 || list[1] != '-') {
-      members.add(list.front());
-      list.remove_prefix(1);
-      return true;
-    }
-    const auto first = static_cast<unsigned char>(list[0]);
-    const auto last = static_cast<unsigned char>(list[2]);
-    if (first > last || last > 0x7F || opens_bracket_term(list.substr(2))) return false;
-    const bool is_alphabetic = is_alphabet_range(first, last);
-    if (options_.ignore_case && !is_alphabetic) return false;
-    use_locale(is_alphabetic ? LocaleUse::alphabet : LocaleUse::collation);
-    members.add_range(first, last);
-    list.remove_prefix(3);
-    return true;
+  NodeIndex characters(CharacterSet members) {
+    const bool is_ascii = members.ranges.empty() && members.classes.empty() && !members.is_negated;
+    if (!options_.utf8 || is_ascii) return set(members.ascii);
+    const auto number = static_cast<std::uint16_t>(tree_.character_sets.size());
+    tree_.character_sets.push_back(std::move(members));
+    return add({.kind = Kind::character, .set = number});
+  }
+
+  NodeIndex any_character() {
+    CharacterSet all;
+    all.ascii = all.ascii.complement();
+    all.is_negated = true;
+    return characters(std::move(all));
   }
 
   std::string_view rest_;
   Options options_;
+  const Limits& limits_;
+  bool& is_too_large_;
   Tree tree_;
   int depth_ = 0;
   unsigned closed_groups_ = 0;
@@ -294,23 +282,11 @@ class Parser {
 
 }  // namespace
 
-std::optional<Tree> parse(std::string_view pattern, Options options) {
-  if (pattern.size() > longest_pattern) return std::nullopt;
-  return Parser(pattern, options).run();
-}
-
-std::size_t bracket_length(std::string_view text) {
-  std::size_t at = text.starts_with("[^") ? 2 : 1;
-  if (at < text.size() && text[at] == ']') ++at;
-  for (; at < text.size(); ++at) {
-    if (text[at] == ']') return at + 1;
-    if (!opens_bracket_term(text.substr(at))) continue;
-    const char closer[] = {text[at + 1], ']'};
-    at = text.find({closer, 2}, at + 2);
-    if (at == std::string_view::npos) return 0;
-    ++at;
-  }
-  return 0;
+std::optional<Tree> parse(std::string_view pattern, Options options, bool& is_too_large) {
+  const Limits& limits = options.as_regcomp ? regcomp_limits : cautious_limits;
+  is_too_large = pattern.size() > limits.length;
+  if (is_too_large) return std::nullopt;
+  return Parser(pattern, options, limits, is_too_large).run();
 }
 
 }  // namespace spry::regex

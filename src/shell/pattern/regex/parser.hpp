@@ -5,6 +5,7 @@
 #include <string_view>
 #include <vector>
 
+#include "shell/pattern/regex/bracket_reader.hpp"
 #include "shell/pattern/regex/regex.hpp"
 
 namespace spry::regex {
@@ -16,6 +17,7 @@ struct Node {
   enum class Kind : std::uint8_t {
     byte,            // `value`
     set,             // Set number `set`.
+    character,       // Character set number `set`.
     assertion,       // Assertion `value`.
     back_reference,  // To group `value`.
     sequence,        // Its children in turn.
@@ -24,7 +26,7 @@ struct Node {
   };
 
   Kind kind;
-  std::uint8_t value = 0;
+  std::uint16_t value = 0;
   bool nullable = false;  // It may match the empty string.
   std::uint16_t set = 0;
   std::uint16_t least = 0;
@@ -36,14 +38,12 @@ struct Node {
 struct Tree {
   std::vector<Node> nodes;
   std::vector<ByteSet> sets;
+  std::vector<CharacterSet> character_sets;
   NodeIndex root = no_node;  // A group.
   Traits traits;
   unsigned referenced_groups = 0;  // A bit for each.
 };
 
-std::optional<Tree> parse(std::string_view pattern, Options options);
-
-/// The length of the bracket expression that `text` starts with; 0 if it has no end.
-std::size_t bracket_length(std::string_view text);
+std::optional<Tree> parse(std::string_view pattern, Options options, bool& is_too_large);
 
 }  // namespace spry::regex

@@ -1,6 +1,6 @@
 #include "shell/pattern/regex/quoting.hpp"
 
-#include "shell/pattern/regex/parser.hpp"
+#include "shell/pattern/regex/bracket_reader.hpp"
 
 namespace spry::regex {
 namespace {

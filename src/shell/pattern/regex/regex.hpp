@@ -8,9 +8,11 @@
 
 #include "base/ref.hpp"
 #include "shell/pattern/regex/byte_set.hpp"
+#include "shell/pattern/regex/character_set.hpp"
 
 /// POSIX regular expressions over bytes, with GNU's extensions. The engine either gives the answer
-/// that GNU's programs give in the C locale, or says that it cannot: it never guesses.
+/// that GNU's programs give in the C locale, or says that it cannot: it never guesses. For `=~`,
+/// which has no program to fall back on, there is Options::as_regcomp.
 namespace spry::regex {
 
 enum class Syntax : std::uint8_t { basic, extended, fixed };
@@ -22,6 +24,10 @@ struct Options {
   Syntax syntax = Syntax::basic;
   Extent extent = Extent::anywhere;
   bool ignore_case = false;
+  /// Take every extended pattern that glibc's regcomp does, and answer every search that is within
+  /// the budget. Where glibc is erratic, the groups are those of the preferred path.
+  bool as_regcomp = false;
+  bool utf8 = false;  // Match by characters. Only with `as_regcomp`.
 };
 
 /// How far a pattern's meaning on ASCII text depends on the locale, least first.
@@ -52,23 +58,25 @@ enum class Assertion : std::uint8_t {
   word_start,
   word_end,
   word_edge,
+  no_word_edge,
   no_word_before,
   no_word_after,
 };
 
 constexpr std::uint16_t unbounded = 0xFFFF;
 
-/// Group 0 is the whole match. Later groups than these cannot be referred to.
+/// Group 0 is the whole match. Later groups than these are kept only with `as_regcomp`.
 constexpr std::size_t kept_groups = 10;
 
 struct Instruction {
   enum class Code : std::uint8_t {
     byte,            // Consumes `value`.
     set,             // Consumes a member of set `operand`.
+    character,       // Consumes a member of character set `operand`.
     run,             // Consumes `least` to `most` members of set `operand`, most first.
     split,           // Goes on, and failing that goes to `operand`.
     jump,            // Goes to `operand`.
-    save,            // Notes the position as group boundary `value`.
+    save,            // Notes the position as group boundary `operand`.
     back_reference,  // Consumes the text of group `value`.
     check,           // Tests Assertion `value`.
     accept,
@@ -101,9 +109,11 @@ struct Regex : Counted {
   /// The memory that it holds.
   std::size_t footprint() const;
 
+  Options options;
   Traits traits;
   std::vector<Instruction> program;
   std::vector<ByteSet> sets;
+  std::vector<CharacterSet> character_sets;
   std::vector<Lookahead> follows;
   Lookahead first;
   std::string required;  // Every match contains this.
@@ -115,8 +125,16 @@ struct Regex : Counted {
   bool has_inner_anchor = false;  // glibc lets such a ^ or $ match beside a newline.
 };
 
+/// The limits with `as_regcomp`. Without it they are far lower.
+constexpr std::size_t longest_pattern = 30'000;
+constexpr int deepest_nesting = 250;
+constexpr std::size_t longest_program = 65'000;  // With each counted group written out.
+
 /// Null if the pattern is invalid, too large, or not read alike by all of GNU's programs.
 Ref<Regex> compile(std::string_view pattern, Options options);
+
+/// Whether `compile` gives null on account of a limit.
+bool is_too_large(std::string_view pattern, Options options);
 
 /// As `compile`, but remembers recent patterns.
 Ref<Regex> compile_cached(std::string_view pattern, Options options);
