@@ -45,6 +45,27 @@ class Emacs(EditorTest):
         ):
             self.assertEqual(self.result(shell, keys), shown)
 
+    def test_a_letter_and_its_marks_are_one_character(self) -> None:
+        shell = self.start_editor()
+        for keys, shown in (
+            ("show ae\u0301\u0323\x7f", "a"),
+            (f"show e\u0301か\u3099{LEFT}{LEFT}x", "xe\u0301か\u3099"),
+            (f"{UP}\x7f", "xe\u0301"),
+            ("show \U00100000\U00017000", "\U00100000\U00017000"),
+            (UP, "\U00100000\U00017000"),
+        ):
+            self.assertEqual(self.result(shell, keys), shown)
+        self.result(shell, "show e\u0301 z")
+        shell.type(UP)
+        self.assertIn("show e\u0301", shell.expect("z"))
+
+    def test_the_last_word_of_earlier_commands(self) -> None:
+        history = ": one 'a b'\n# nothing\n: \"$(echo c ')')\"d & # note\n"
+        for presses, shown in ((1, "c )d|x"), (2, "a b|x"), (3, "a b|x")):
+            (self.home / ".spry_history").write_text(history)
+            keys = "show " + f"{ESCAPE}." * presses + " x"
+            self.assertEqual(self.result(self.start_editor(), keys), shown)
+
     def test_recall_and_search(self) -> None:
         (self.home / ".spry_history").write_text("show old\nshow newer\n")
         shell = self.start_editor()
@@ -142,15 +163,51 @@ class Vi(EditorTest):
         shell.expect("<<new>>")
 
 
+class Paste(EditorTest):
+    def test_the_command_is_the_text_and_waits_for_enter(self) -> None:
+        words = "\tg\t\n\n\x1b[A \x01\x7f e\u0301 日\udcff \\\n" + "long " * 300
+        for mode in ("emacs", "vi"):
+            shell = self.start_editor("-o", mode)
+            shell.paste(f">ran-{mode}\nshow '{words}' \t# tidy up\n")
+            shell.expect("up")
+            self.assertFalse((self.home / f"ran-{mode}").exists())
+            self.assertEqual(self.result(shell, ""), words)
+            self.assertTrue((self.home / f"ran-{mode}").exists())
+
+    def test_it_goes_in_at_the_cursor_or_into_a_search(self) -> None:
+        shell = self.start_editor()
+        shell.type(f"show 'ad'{LEFT}{LEFT}")
+        shell.paste("b\tc")
+        self.assertEqual(self.result(shell, ""), "ab\tcd")
+        self.result(shell, "show other")
+        shell.type(control("r"))
+        shell.paste("'ab")
+        self.assertEqual(self.result(shell, ""), "ab\tcd")
+
+    def test_programs_get_no_brackets(self) -> None:
+        shell = self.start_editor()
+        self.assertTrue(shell.brackets_pastes)
+        shell.hold()
+        self.assertFalse(shell.brackets_pastes)
+
+    def test_an_interrupt_drops_one_that_never_ends(self) -> None:
+        shell = self.start_editor()
+        shell.type("z\x1b[200~lost")
+        shell.expect("z")
+        shell.press(INTERRUPT)
+        self.assertEqual(self.result(shell, "show after"), "after")
+
+
 class Completion(EditorTest):
     def test_commands(self) -> None:
+        self.add_program("my_program", 'show "$@"')
         shell = self.start_editor()
         shell.run("my_function() { show function; }; alias my_alias='show alias'")
         for keys, shown in (
             ("my_f\t", "function"),
             ("true && my_a\t", "alias"),
             ("show $(umas\t-S | cut -c1)", "u"),
-            (f"PATH={self.top}/bin; v=1 sho\ta", "a"),
+            ("v=1 my_p\ta", "a"),
         ):
             self.assertEqual(self.result(shell, keys), shown)
 

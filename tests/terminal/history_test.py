@@ -37,6 +37,28 @@ class File(TerminalTest):
         self.assertEqual(self.start(HISTSIZE="3").run("fc -ln"), "\tthree\n\tfour\n")
         self.assertEqual(self.saved(), "one\ntwo\nthree\nfour\nfc -ln\n")
 
+    def test_line_ends_of_other_systems(self) -> None:
+        clean = "one\ntwo\n\tmore"
+        for text in (
+            clean.replace("\n", "\r"),
+            clean.replace("\n", "\r") + "\r",
+            "\ufeff" + clean.replace("\n", "\r\n") + "\r\n",
+        ):
+            (self.home / ".spry_history").write_bytes(text.encode())
+            self.start().run(": new")
+            shell = self.start()
+            shell.run("fc -l >listed")
+            self.assertEqual((self.home / "listed").read_bytes(), b"1\tone\n2\ttwo\n\tmore\n3\t: new\n")
+
+    def test_a_return_inside_a_command_stays(self) -> None:
+        (self.home / ".spry_history").write_bytes(b"a\rb\nc\r\n")
+        self.start().run("fc -ln >listed")
+        self.assertEqual((self.home / "listed").read_bytes(), b"\ta\rb\n\tc\r\n")
+
+    def test_utf16_is_named(self) -> None:
+        (self.home / ".spry_history").write_text("one\n", encoding="utf-16")
+        self.assertIn("saved as UTF-16", self.launch().prompt())
+
     def test_env_can_name_another_or_none(self) -> None:
         (self.home / "other").write_text("\nold\n  \n")
         for setting, listing in (("HISTFILE=$HOME/other", "1\told\n"), ("unset HISTFILE", "")):
@@ -74,6 +96,13 @@ class Fc(TerminalTest):
         ):
             listing = self.start_with_history().run(f"fc -l {operands}")
             self.assertEqual("".join(line[0] for line in listing.splitlines()), numbers, operands)
+
+    def test_history_lists_but_only_at_a_prompt(self) -> None:
+        shell = self.start_with_history()
+        self.assertEqual(shell.run("history"), "1\techo a\n2\tv=b\n3\techo c\n4\thistory\n")
+        self.assertEqual(shell.run("history 1; history 0"), "5\thistory 1; history 0\n")
+        self.assertIn("usage: history [COUNT]", shell.run("history -c"))
+        self.assertEqual(shell.run("$SH -c 'command -v history || echo none'"), "none\n")
 
     def test_repeating_takes_the_place_of_fc(self) -> None:
         shell = self.start_with_history()

@@ -18,6 +18,7 @@ from pathlib import Path
 TIME_LIMIT = 20
 PROMPT = "ready> "
 MORE = "more> "
+PASTE_MODE = re.compile(rb"\x1b\[\?2004([hl])")
 INTERRUPT, END, SUSPEND, QUIT = "\x03", "\x04", "\x1a", "\x1c"
 
 PROGRAMS = {
@@ -56,6 +57,7 @@ def await_state(pid: int, states: str) -> None:
 class Terminal:
     def __init__(self, program: Path, argv: Sequence[str], env: dict[str, str]) -> None:
         self.unread = b""
+        self.brackets_pastes = False
         self.status: int | None = None
         self.pid, self.master = pty.fork()
         if self.pid == 0:
@@ -81,6 +83,11 @@ class Terminal:
         while data:
             data = data[os.write(self.master, data) :]
 
+    def paste(self, text: str) -> None:
+        """As xterm does it."""
+        text = text.replace("\n", "\r")
+        self.type(f"\x1b[200~{text}\x1b[201~" if self.brackets_pastes else text)
+
     def read_more(self, wanted: str) -> bool:
         """False once nobody has the terminal open."""
         ready = select.select([self.master], [], [], TIME_LIMIT)[0]
@@ -90,6 +97,9 @@ class Terminal:
         except OSError:
             return False
         self.unread += block.replace(b"\r", b"")
+        for mode in PASTE_MODE.findall(self.unread):
+            self.brackets_pastes = mode == b"h"
+        self.unread = PASTE_MODE.sub(b"", self.unread)
         return bool(block)
 
     def expect(self, text: str) -> str:

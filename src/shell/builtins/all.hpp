@@ -19,6 +19,7 @@ Result run_exit(Context& context, Arguments arguments);
 Result run_export(Context& context, Arguments arguments);
 Result run_false(Context& context, Arguments arguments);
 Result run_fc(Context& context, Arguments arguments);
+Result run_history(Context& context, Arguments arguments);
 Result run_fg(Context& context, Arguments arguments);
 Result run_getopts(Context& context, Arguments arguments);
 Result run_hash(Context& context, Arguments arguments);

@@ -77,6 +77,7 @@ struct Builtin {
     is_test = 16,     // The evaluator has shortcuts for the common forms.
     is_local = 32,    // Runs in its caller's variable scope.
     is_builtin = 64,  // The evaluator runs `builtin name ...` itself, and leaves us the rest.
+    needs_prompt = 128,  // A POSIX script does not see it.
   };
 
   using Entry = Result (*)(Context&, Arguments);
@@ -97,6 +98,7 @@ struct Builtin {
   std::uint64_t bit() const;
 
   bool is_enabled(const state::State& state) const {
+    if (has(needs_prompt) && state.history == nullptr && in(state) == in_posix) return false;
     return in(state) != nullptr &&
            (state.disabled_builtins == 0 || (state.disabled_builtins & bit()) == 0);
   }

@@ -185,4 +185,17 @@ Result run_fc(Context& context, Arguments arguments) {
   return run_again(context, *history, text);
 }
 
+Result run_history(Context& context, Arguments arguments) {
+  const auto count = arguments.size() == 2 ? parse_decimal(arguments[1]) : INT32_MAX;
+  if (arguments.size() > 2 || !count || *count < 0) {
+    return fail(context, {"usage: history [COUNT]; fc can do more"});
+  }
+  const History& history = *context.state.history;
+  const Range range = {std::max(history.first(), history.last() - *count + 1), history.last()};
+  Request request;
+  request.lists = true;
+  if (range.from <= range.to) context.out.append(text_of(history, range, request));
+  return 0;
+}
+
 }  // namespace spry::builtins

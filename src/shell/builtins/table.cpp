@@ -38,7 +38,7 @@ constexpr Builtin table[] = {
     {"getopts", run_getopts, run_getopts},
     {"hash", run_hash, run_hash},
     {"help", nullptr, nullptr},
-    {"history", nullptr, nullptr},
+    {"history", run_history, nullptr, Builtin::needs_prompt},
     {"jobs", run_jobs, run_jobs},
     {"kill", run_kill, run_kill},
     {"let", nullptr, nullptr},

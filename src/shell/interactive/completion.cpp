@@ -10,6 +10,7 @@
 #include "shell/builtins/builtin.hpp"
 #include "shell/state/listing.hpp"
 #include "shell/syntax/keywords.hpp"
+#include "sys/access.hpp"
 
 namespace spry::interactive {
 namespace {
@@ -114,7 +115,7 @@ void add_entries(Names& names, const state::State& state, const std::string& fol
     if (entry->may_be_directory && fstatat(base, path.c_str(), &status, 0) == 0 &&
         S_ISDIR(status.st_mode)) {
       if (wanted != Wanted::programs) names.push_back(concatenate({name, "/"}));
-    } else if (wanted == Wanted::files || faccessat(base, path.c_str(), X_OK, 0) == 0) {
+    } else if (wanted == Wanted::files || sys::check_access(base, path.c_str(), X_OK, 0) == 0) {
       names.emplace_back(name);
     }
   }

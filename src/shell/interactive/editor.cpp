@@ -8,25 +8,23 @@
 #include <termios.h>
 #include <unistd.h>
 
+#include <algorithm>
 #include <cerrno>
 #include <clocale>
 #include <cstdio>
 #include <cstdlib>
 #include <cwchar>
 
+#include "shell/interactive/bindings.hpp"
 #include "shell/interactive/completion.hpp"
 #include "shell/interactive/keys.hpp"
-#include "shell/interactive/wide_text.hpp"
+#include "shell/interactive/last_word.hpp"
+#include "shell/interactive/screen.hpp"
 
 namespace spry::interactive {
 namespace {
 
 using state::Option;
-
-struct FileCloser {
-  void operator()(std::FILE* file) const { std::fclose(file); }
-};
-using File = std::unique_ptr<std::FILE, FileCloser>;
 
 File open_copy(int descriptor, const char* mode) {
   sys::Descriptor copy(fcntl(descriptor, F_DUPFD_CLOEXEC, state::first_private_descriptor));
@@ -58,40 +56,19 @@ class EditingScope {
   locale_t outer_;
 };
 
-struct Binding {
-  const char* keys;
-  const char* action;
-};
-
-// KeyDecoder's keys mean the same in every mode.
-constexpr Binding common_bindings[] = {
-    {"^A", "ed-move-to-beg"},     {"^B", "ed-prev-char"},    {"^E", "ed-move-to-end"},
-    {"^F", "ed-next-char"},       {"^N", "ed-next-history"}, {"^P", "ed-prev-history"},
-    {"^]", "em-next-word"},       {"^^", "ed-prev-word"},    {"^_", "ed-delete-next-char"},
-    {"^R", "em-inc-search-prev"}, {"^I", "spry-complete"},   {"^L", "ed-clear-screen"},
-};
-constexpr Binding emacs_bindings[] = {
-    {"^W", "ed-delete-prev-word"},
-    {"^U", "vi-kill-line-prev"},
-    {"^X^E", "spry-edit"},
-};
-constexpr Binding vi_command_bindings[] = {
-    {"\\\\", "spry-vi-complete"},
-    {"=", "spry-vi-complete"},
-    {"*", "spry-vi-complete"},
-    {"v", "spry-edit"},
-};
-
 class LibeditEditor final : public Editor {
  public:
   LibeditEditor(state::State& state, const state::History& history, File input, File output)
       : state_(state),
         history_(history),
         input_(std::move(input)),
-        output_(std::move(output)),
+        screen_(std::move(output), clusters_),
         locale_(newlocale(LC_CTYPE_MASK, "C.UTF-8", nullptr)) {
     const EditingScope scope(terminal(), locale_);
-    line_ = el_init("spry", input_.get(), output_.get(), output_.get());
+    std::FILE* const stream = screen_.stream();
+    if (stream == nullptr) return;
+    line_ = el_init_fd("spry", input_.get(), stream, stream, terminal(), screen_.descriptor(),
+                       screen_.descriptor());
     if (line_ == nullptr) return;
     el_wset(line_, EL_CLIENTDATA, this);
     el_wset(line_, EL_GETCFN, &on_read);
@@ -100,6 +77,8 @@ class LibeditEditor final : public Editor {
     el_wset(line_, EL_ADDFN, L"spry-complete", L"Complete the name before the cursor", &on_tab);
     el_wset(line_, EL_ADDFN, L"spry-vi-complete", L"Complete, list or expand a word", &on_vi_word);
     el_wset(line_, EL_ADDFN, L"spry-edit", L"Edit the line in VISUAL, and run it", &on_edit);
+    el_wset(line_, EL_ADDFN, L"spry-insert", L"Insert what was pasted", &on_insert);
+    el_wset(line_, EL_ADDFN, L"spry-last-word", L"Insert an earlier last word", &on_last_word);
     el_wset(line_, EL_ALIAS_TEXT, &on_alias, this);
     if (const char* name = std::getenv("TERM")) terminal_name_ = name;
     // Else a newline that is pasted ahead would reach the next program as a carriage return.
@@ -128,6 +107,8 @@ class LibeditEditor final : public Editor {
     const std::size_t last_line = prompt.rfind('\n') + 1;
     prompt_head_ = prompt.substr(0, last_line);
     prompt_ = widen(mark_invisible(prompt.substr(last_line)));
+    last_word_ = {};
+    bracket_pastes(true);
     show(prompt_head_);
     note_width();
 
@@ -138,6 +119,8 @@ class LibeditEditor final : public Editor {
       erase_past_cursor();
       show("^C");
     }
+    bracket_pastes(false);
+    if (ending_) keys_ = {};
     scope_.reset();
     if (ending_) return {*ending_, std::exchange(line_to_edit_, {})};
     if (text == nullptr || size <= 0) return {Entry::Kind::end, {}};
@@ -166,6 +149,13 @@ class LibeditEditor final : public Editor {
     return owner_of(line).leave_for_editor();
   }
 
+  static unsigned char on_insert(EditLine* line, wint_t /*key*/) {
+    return owner_of(line).insert_arrived();
+  }
+  static unsigned char on_last_word(EditLine* line, wint_t /*key*/) {
+    return owner_of(line).insert_last_word();
+  }
+
   static const char* on_alias(void* owner, const char* name) {
     auto& self = *static_cast<LibeditEditor*>(owner);
     const auto text = self.state_.aliases.find(name);
@@ -184,9 +174,11 @@ class LibeditEditor final : public Editor {
     return ioctl(terminal(), TIOCGWINSZ, &size) == 0 && size.ws_col > 0 ? size.ws_col : 80;
   }
 
-  void show(std::string_view text) {
-    if (!text.empty()) std::fwrite(text.data(), 1, text.size(), output_.get());
-    std::fflush(output_.get());
+  void show(std::string_view text) { screen_.show(text); }
+
+  WideText widen(std::string_view text) { return clusters_.widen(text); }
+  std::string narrow(const wchar_t* begin, const wchar_t* end) const {
+    return clusters_.narrow(begin, end);
   }
 
   /// Or what is shown next would be mixed with the lower rows of a long line.
@@ -202,32 +194,17 @@ class LibeditEditor final : public Editor {
     el_set(line_, EL_REFRESH);
   }
 
-  void bind(std::span<const Binding> bindings) {
-    for (const Binding& binding : bindings) {
-      el_set(line_, EL_BIND, binding.keys, binding.action, nullptr);
-    }
-  }
-
-  void bind_in_command_mode(std::span<const Binding> bindings) {
-    for (const Binding& binding : bindings) {
-      el_set(line_, EL_BIND, "-a", binding.keys, binding.action, nullptr);
-    }
-  }
-
   void follow_options() {
     const std::string name(state_.variables.get("TERM").value_or(""));
     if (std::exchange(terminal_name_, name) != name) el_set(line_, EL_TERMINAL, name.c_str());
     const Option mode = state_.options.has(Option::vi) ? Option::vi : Option::emacs;
-    if (std::exchange(mode_, mode) == mode) return;
-    el_set(line_, EL_EDITOR, mode == Option::vi ? "vi" : "emacs");
-    bind(common_bindings);
-    if (mode == Option::emacs) {
-      bind(emacs_bindings);
-    } else {
-      bind_in_command_mode(common_bindings);
-      bind_in_command_mode(vi_command_bindings);
-    }
-    el_source(line_, nullptr);
+    if (std::exchange(mode_, mode) != mode) bind_keys(line_, mode == Option::vi);
+  }
+
+  /// Asks the terminal to mark the start and end of a paste, or to stop.
+  void bracket_pastes(bool on) {
+    if (!terminal_name_.empty() && terminal_name_ != "dumb")
+      show(on ? "\033[?2004h" : "\033[?2004l");
   }
 
   bool await_input() {
@@ -244,11 +221,13 @@ class LibeditEditor final : public Editor {
   }
 
   void run_traps() {
+    bracket_pastes(false);
     el_set(line_, EL_PREP_TERM, 0);
     scope_.reset();
     ending_ = keyboard_->run_traps();
     scope_.emplace(terminal(), locale_);
     el_set(line_, EL_PREP_TERM, 1);
+    bracket_pastes(true);
     if (!ending_ && !follow_window()) redraw();
   }
 
@@ -276,12 +255,39 @@ class LibeditEditor final : public Editor {
     return ioctl(terminal(), FIONREAD, &count) == 0 && count > 0;
   }
 
+  /// libedit shows a search's prompt in the line itself.
+  bool is_searching() const {
+    const LineInfoW& line = *el_wline(line_);
+    const std::wstring_view text(line.buffer, line.lastchar);
+    const std::wstring_view row = text.substr(std::min(text.rfind(L'\n'), text.size()));
+    return row.starts_with(L"\nbck") || row.starts_with(L"\nfwd") || text.starts_with(L"\n/") ||
+           text.starts_with(L"\n?");
+  }
+
+  /// Gives the key that libedit is to see, or false for none. A paste and a combining mark go by
+  /// `insert_arrived`, but a search takes only keys.
+  bool translate(wchar_t typed, wchar_t& key) {
+    key = Clusters::alone(typed);
+    if (typed == KeyDecoder::paste) {
+      arrived_ = keys_.take_paste();
+      const auto is_control = [](unsigned char c) { return c < ' ' || c == '\177'; };
+      if (!is_searching() || std::ranges::any_of(arrived_, is_control)) return true;
+      keys_.put_back(std::exchange(arrived_, {}));
+      return false;
+    }
+    if (Clusters::is_mark(typed) && !is_searching()) {
+      arrived_ = narrow(&typed, &typed + 1);
+      key = KeyDecoder::paste;
+    }
+    return true;
+  }
+
   /// 1 for a key, and 0 at the end of the input or an interrupt.
   int read_key(wchar_t& key) {
     for (;;) {
       if (const auto decoded = keys_.take(has_input_waiting())) {
-        key = static_cast<wchar_t>(*decoded);
-        return 1;
+        if (translate(static_cast<wchar_t>(*decoded), key)) return 1;
+        continue;
       }
       if (!await_input()) return 0;
       char byte = 0;
@@ -298,6 +304,29 @@ class LibeditEditor final : public Editor {
 
   unsigned char insert(std::string_view text) {
     return el_winsertstr(line_, widen(text).data()) == 0 ? CC_REFRESH : CC_ERROR;
+  }
+
+  /// The character before the cursor goes in again, since the text may begin with its marks.
+  unsigned char insert_arrived() {
+    if (arrived_.empty()) return CC_NORM;
+    const LineInfoW& line = *el_wline(line_);
+    const wchar_t* const start = line.cursor - (line.cursor > line.buffer ? 1 : 0);
+    const std::string text = narrow(start, line.cursor) + std::exchange(arrived_, {});
+    el_wdeletestr(line_, static_cast<int>(line.cursor - start));
+    return insert(text);
+  }
+
+  /// Pressed again at once, it takes the word of the command before in its place.
+  unsigned char insert_last_word() {
+    const bool repeats = last_word_.length > 0 && last_word_.line == text_before_cursor();
+    std::int64_t number = repeats ? last_word_.number - 1 : history_.last();
+    while (number >= history_.first() && last_word(history_[number]).empty()) --number;
+    if (number < history_.first()) return CC_ERROR;
+    if (repeats) el_wdeletestr(line_, last_word_.length);
+    const std::string_view word = last_word(history_[number]);
+    const unsigned char outcome = insert(word);
+    last_word_ = {number, static_cast<int>(widen(word).size() - 1), text_before_cursor()};
+    return outcome;
   }
 
   unsigned char list(const Completion& completion) {
@@ -360,7 +389,8 @@ class LibeditEditor final : public Editor {
   state::State& state_;
   const state::History& history_;
   File input_;
-  File output_;
+  Clusters clusters_;
+  Screen screen_;
   locale_t locale_;
   EditLine* line_ = nullptr;
   Keyboard* keyboard_ = nullptr;
@@ -369,6 +399,12 @@ class LibeditEditor final : public Editor {
   std::string prompt_head_;  // All but the last line, which libedit cannot measure.
   WideText prompt_;
   KeyDecoder keys_;
+  std::string arrived_;  // For `insert_arrived`.
+  struct {
+    std::int64_t number = 0;
+    int length = 0;
+    std::string line;  // Up to the cursor, just afterwards.
+  } last_word_;
   std::string macro_;
   std::string line_to_edit_;
   bool is_continuation_ = false;

@@ -1,14 +1,16 @@
 #include "shell/interactive/keys.hpp"
 
-#include <bit>
 #include <string_view>
 
 #include "base/utf8.hpp"
+#include "shell/interactive/wide_text.hpp"
 
 namespace spry::interactive {
 namespace {
 
 constexpr char escape = '\033';
+constexpr std::string_view paste_start = "\033[200~";
+constexpr std::string_view paste_end = "\033[201~";
 
 /// `name` is what follows the sequence's first two bytes. Empty for a key that has no use.
 std::string keys_for(std::string_view name) {
@@ -33,21 +35,23 @@ std::size_t KeyDecoder::sequence_length() const {
   return 0;
 }
 
-bool KeyDecoder::is_unfinished_character() const {
-  const auto is_follower = [](char c) { return (c & 0xC0) == 0x80; };
-  const auto length =
-      static_cast<std::size_t>(std::countl_one(static_cast<unsigned char>(bytes_[0])));
-  return length <= 4 && bytes_.size() < length &&
-         (bytes_.size() == 1 || is_follower(bytes_.back()));
+std::optional<char32_t> KeyDecoder::end_paste() {
+  if (!bytes_.ends_with(paste_end)) return std::nullopt;
+  pasted_ =
+      bytes_.substr(paste_start.size(), bytes_.size() - paste_start.size() - paste_end.size());
+  std::erase(pasted_, '\0');
+  bytes_.clear();
+  return paste;
 }
 
 std::optional<char32_t> KeyDecoder::take(bool more_is_waiting) {
+  if (bytes_.starts_with(paste_start)) return end_paste();
   if (bytes_.starts_with("\033[") || bytes_.starts_with("\033O")) {
     const std::size_t length = sequence_length();
     if (length == 0) return std::nullopt;
     bytes_.replace(0, length, keys_for(std::string_view(bytes_).substr(2, length - 2)));
   }
-  if (bytes_.empty() || is_unfinished_character()) return std::nullopt;
+  if (unfinished_length(bytes_) == bytes_.size()) return std::nullopt;
   if (bytes_.size() == 1 && bytes_[0] == escape && more_is_waiting) return std::nullopt;
   const utf8::Character character = utf8::decode(bytes_);
   bytes_.erase(0, character.length);

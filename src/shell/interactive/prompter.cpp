@@ -4,6 +4,8 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include <cerrno>
+
 #include "shell/interactive/prompt.hpp"
 #include "sys/error.hpp"
 
@@ -127,9 +129,10 @@ Editor* Prompter::editor() {
 /// A fault that lasts is reported once.
 void Prompter::report_history_error(std::string_view act, int error) {
   if (error == 0 || std::exchange(history_error_, error) == error) return;
-  io::report(
-      shell_.state, shell_.io,
-      {"cannot ", act, " the history file ", history_.file_name(), ": ", sys::error_text(error)});
+  const std::string_view reason =
+      error == EILSEQ ? "it was saved as UTF-16; save it as UTF-8" : sys::error_text(error);
+  io::report(shell_.state, shell_.io,
+             {"cannot ", act, " the history file ", history_.file_name(), ": ", reason});
 }
 
 }  // namespace spry::interactive

@@ -1,6 +1,7 @@
 #include "shell/interactive/wide_text.hpp"
 
 #include <algorithm>
+#include <bit>
 #include <utility>
 
 #include "base/utf8.hpp"
@@ -52,6 +53,17 @@ std::string narrow(const wchar_t* begin, const wchar_t* end) {
   std::string text;
   for (; begin != end; ++begin) append_encoded(text, static_cast<char32_t>(*begin));
   return text;
+}
+
+std::size_t unfinished_length(std::string_view text) {
+  constexpr std::size_t longest = 4;
+  for (std::size_t length = 1; length < longest && length <= text.size(); ++length) {
+    const char byte = text[text.size() - length];
+    if (utf8::is_continuation(byte)) continue;
+    const auto wanted = static_cast<std::size_t>(std::countl_one(static_cast<unsigned char>(byte)));
+    return wanted <= longest && length < wanted ? length : 0;
+  }
+  return 0;
 }
 
 // libedit attaches each marked part to the visible character after it, so a part at the very end

@@ -35,6 +35,19 @@ std::string take_last_command(std::string_view& text) {
   return command;
 }
 
+/// Undoes what an editor may have done to the line ends. The first line shows that: the shell's own
+/// lines come after, and a carriage return in one of those is part of the command.
+void unify_line_ends(std::string& text) {
+  const std::size_t first_end = std::min(text.find('\n'), text.size());
+  if (first_end < text.size() && (first_end == 0 || text[first_end - 1] != '\r')) return;
+  std::size_t length = 0;
+  for (std::size_t at = 0; at < text.size(); ++at) {
+    if (text[at] == '\r' && text[at + 1] == '\n') continue;
+    text[length++] = text[at] == '\r' && at < first_end ? '\n' : text[at];
+  }
+  text.resize(length);
+}
+
 }  // namespace
 
 std::int64_t History::capacity() const {
@@ -59,7 +72,15 @@ int History::load() {
   const ssize_t got = bytes.empty() ? 0 : pread(file.get(), bytes.data(), bytes.size(), start);
   if (got < 0) return errno;
 
-  std::string_view text(bytes.data(), static_cast<std::size_t>(got));
+  bytes.resize(static_cast<std::size_t>(got));
+  const bool is_utf16 = bytes.starts_with("\xFF\xFE") || bytes.starts_with("\xFE\xFF");
+  has_only_returns_ =
+      bytes.find('\n') == std::string::npos && bytes.find('\r') != std::string::npos;
+  unify_line_ends(bytes);
+  std::string_view text = bytes;
+  if (constexpr std::string_view mark = "\xEF\xBB\xBF"; text.starts_with(mark)) {
+    text.remove_prefix(mark.size());
+  }
   for (const std::int64_t wanted = capacity(); !text.empty() && last() < wanted;) {
     std::string command = take_last_command(text);
     const bool is_cut_short = text.empty() && start > 0;
@@ -67,7 +88,7 @@ int History::load() {
     if (!is_blank && !is_cut_short) commands_.push_back(std::move(command));
   }
   std::reverse(commands_.begin(), commands_.end());
-  return 0;
+  return is_utf16 ? EILSEQ : 0;
 }
 
 int History::add(std::string_view command) {
@@ -99,6 +120,8 @@ int History::save(std::string_view command) const {
     return errno;
   }
   std::string record = last_byte == '\n' ? "" : "\n";
+  // So that the next shell still sees how the older lines end.
+  if (has_only_returns_ && last_byte != '\n' && last_byte != '\r') record = "\r\n";
   for (const char c : command) {
     record += c;
     if (c == '\n') record += '\t';

@@ -17,7 +17,8 @@ class History {
  public:
   explicit History(State& state) : state_(state) {}
 
-  /// Reads the newest HISTSIZE commands of HISTFILE. Returns 0 or an errno value.
+  /// Reads the newest HISTSIZE commands of HISTFILE. Returns 0 or an errno value: EILSEQ for
+  /// UTF-16.
   int load();
 
   /// Notes the command that is about to run. Returns 0, or why it could not be saved.
@@ -51,6 +52,7 @@ class History {
   std::vector<std::string> commands_;
   std::int64_t dropped_ = 0;
   bool newest_is_running_ = false;
+  bool has_only_returns_ = false;  // As the line ends of the file that was loaded.
 };
 
 }  // namespace spry::state
