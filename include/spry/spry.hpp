@@ -255,6 +255,7 @@ class SPRY_API Command {
   /// Returns as soon as the child exists. If a later step fails, the child ends, and
   /// Child::started and every wait return the error. The Command may be changed or destroyed at
   /// once. The caller must not change its own user or group before one of those has returned.
+  /// Until then the two share memory, and a write to the child's oom_score_adj sets the caller's.
   /// With die_with_parent, this does wait for the exec.
   Result<Child> spawn_async() const;
 

@@ -14,7 +14,7 @@ struct CloneRequest {
   /// With a stack of child_stack_size bytes, the two run side by side.
   char* stack = nullptr;
 
-  int* release_word = nullptr;  ///< Zeroed, with a futex wake, once the child lets go of memory.
+  int* release_word = nullptr;  ///< Zeroed, with a futex wake, at an exit; on Linux at an exec too.
   int* pidfd = nullptr;
 };
 

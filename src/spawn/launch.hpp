@@ -11,6 +11,8 @@ namespace spry::spawn {
 class Launch {
  public:
   /// Where clone3 is refused, it takes a first child to learn whether memory is really shared.
+  /// A caller that gives `if_known_safe` waits for the child's end, and so needs no news of its
+  /// exec.
   enum class Haste : std::uint8_t {
     always,         ///< Make a child for that purpose.
     if_known_safe,  ///< Let this child show it, and wait for its exec this once.
@@ -39,14 +41,18 @@ class Launch {
   int create_sharing(char* stack, Haste haste);
   int create_unproven();
   int create_reporting(bool share_memory);
+  int open_report(sys::Descriptor& writer);
+  void close_report();
   int create_the_old_way(CloneRequest request);
   bool await_release(long nanoseconds) const;
+  bool has_called_exec() const;
+  bool await_exec_or_end(int& stop_signal) const;
   void read_report();
 
   Task task_;
   pid_t pid_ = -1;
   int release_word_ = 0;    ///< Not zero while a child beside us uses our memory.
-  sys::Descriptor report_;  ///< Open while a child that may have its own memory could report.
+  sys::Descriptor report_;  ///< Open while the child could report, or hang up at its exec.
 };
 
 }  // namespace spry::spawn

@@ -5,13 +5,15 @@
 
 #include <cerrno>
 
+#include "sys/access.hpp"
+
 namespace spry::spawn {
 namespace {
 
 bool may_run(int directory, const char* path, const struct stat& status) {
   if ((status.st_mode & (S_IXUSR | S_IXGRP | S_IXOTH)) == 0) return false;
   // Only the kernel knows about ACLs and noexec mounts. If it will not say, exec decides.
-  return faccessat(directory, path, X_OK, AT_EACCESS) == 0 || errno != EACCES;
+  return sys::check_access(directory, path, X_OK, AT_EACCESS) != EACCES;
 }
 
 }  // namespace

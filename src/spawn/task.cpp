@@ -174,7 +174,8 @@ SPRY_CHILD_SAFE void run_child(Task* task) {
   task->ran = true;
   const bool reports = task->report_writer >= 0;
   if (!reports || succeeds(*task, Step::descriptors, protect_report_pipe(*task))) carry_out(*task);
-  if (reports) {
+  // A parent that hears from the pipe may take back the stack.
+  if (reports && !task->runs_beside) {
     const int report[2] = {static_cast<int>(task->failure.step), task->failure.error};
     sys::raw_retry(SYS_write, task->report_writer, report, sizeof report);
   }

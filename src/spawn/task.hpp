@@ -40,9 +40,10 @@ struct Task {
   bool restore_mask = false;  ///< The child starts with every signal blocked.
   sys::SignalSet mask_to_restore = 0;
 
-  /// A pipe that carries `failure` where memory may not be shared; otherwise -1.
+  /// A close-on-exec pipe, or -1. It carries `failure` where memory may not be shared.
   int report_reader = -1;
   int report_writer = -1;
+  bool runs_beside = false;  ///< In the parent's memory, while the parent runs too.
 
   // Written by the child.
   bool ran = false;

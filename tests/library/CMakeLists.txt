@@ -43,3 +43,15 @@ spry_add_library_test(symbols Python3::Interpreter ${CMAKE_CURRENT_SOURCE_DIR}/s
 spry_add_library_test(valgrind
   valgrind -q --error-exitcode=9 --child-silent-after-fork=yes ${stress} 4 1 usual)
 spry_add_library_test(qemu qemu-${CMAKE_SYSTEM_PROCESSOR} ${stress} 16 1 usual)
+
+if(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|aarch64" AND NOT CMAKE_CROSSCOMPILING)
+  add_executable(library_late_release late_release.cpp)
+  add_executable(library_starts starts.cpp)
+  target_link_libraries(library_starts PRIVATE spry::spry)
+  set(programs $<TARGET_FILE:library_late_release> $<TARGET_FILE:library_starts>)
+  if(TARGET spry)
+    list(APPEND programs $<TARGET_FILE:spry>)
+  endif()
+  spry_add_library_test(late-release
+    Python3::Interpreter ${CMAKE_CURRENT_SOURCE_DIR}/late_release_test.py ${programs})
+endif()

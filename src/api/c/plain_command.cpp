@@ -81,7 +81,9 @@ bool has_dot_component(std::string_view path) {
 }  // namespace
 
 bool PlainCommand::split(std::string_view command) {
-  if (!std::ranges::all_of(command, is_plain)) return false;
+  // Linux may refuse so long an argument to `sh -c`, and then the command must not run.
+  constexpr std::size_t too_long = std::size_t{128} << 10;
+  if (command.size() >= too_long || !std::ranges::all_of(command, is_plain)) return false;
   if (!text_.reserve(command.size()) || !words_.reserve(command.size() / 2 + 1)) return false;
   for (std::size_t at = 0; at < command.size(); ++at) {
     if (is_blank(command[at])) continue;

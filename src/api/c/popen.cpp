@@ -5,6 +5,7 @@
 
 #include <atomic>
 #include <cstring>
+#include <cwchar>
 #include <optional>
 
 #include "api/c/lock.hpp"
@@ -71,7 +72,9 @@ FILE* open_channel(Mode mode, sys::Descriptor& theirs) {
   theirs.reset(ends[mode.reads ? 1 : 0]);
   const char* one_way = mode.reads ? "r" : "w";
   FILE* stream = fdopen(ours.get(), two_way ? "r+" : one_way);
-  if (stream != nullptr) ours.release();
+  if (stream == nullptr) return nullptr;
+  ours.release();
+  std::fwide(stream, -1);  // POSIX makes a command's stream byte-oriented from the start.
   return stream;
 }
 

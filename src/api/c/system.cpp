@@ -104,6 +104,6 @@ int run(const char* command) {
 }  // namespace spry::api
 
 int spry_system(const char* command) {
-  if (command == nullptr) return spry::api::run("exit 0") == 0 ? 1 : 0;
-  return spry::api::run(command);
+  // POSIX always has a shell, even at a moment when no process can be made.
+  return command == nullptr ? 1 : spry::api::run(command);
 }

@@ -2,6 +2,8 @@
 #include <spry/spry.h>
 #include <sys/socket.h>
 
+#include <cwchar>
+
 #include "library/fixture.hpp"
 
 namespace spry {

@@ -1,5 +1,7 @@
 #include "spawn/search.hpp"
 
+#include <grp.h>
+
 #include "library/fixture.hpp"
 #include "spawn/engine.hpp"
 #include "sys/descriptor.hpp"
@@ -58,6 +60,24 @@ TEST_F(Search, SaysWhyNothingWasFound) {
     test::give_up_root();
     EXPECT_EQ(find_program("good", "x", AT_FDCWD, path).error, EACCES);
   });
+}
+
+TEST_F(Search, PassesOverWhatMayNotBeRunWhereTheNewerCallIsRefused) {
+  if (!test::has_seccomp()) GTEST_SKIP();
+  ASSERT_EQ(chmod(".", 0755), 0);
+  ASSERT_EQ(chmod("plain/x", 0010), 0);
+  const auto check = [](void (*become_user)()) {
+    test::isolated([&] {
+      become_user();
+      ASSERT_TRUE(test::refuse(SYS_faccessat2, EPERM));
+      Buffer path;
+      EXPECT_EQ(find_program("plain:good", "x", AT_FDCWD, path).error, 0);
+      EXPECT_EQ(path.view(), "good/x");
+    });
+  };
+  check([] { test::give_up_root(); });
+  if (geteuid() != 0) return;
+  check([] { ASSERT_TRUE(setgroups(0, nullptr) == 0 && setegid(99) == 0 && seteuid(99) == 0); });
 }
 
 TEST_F(Search, ByExecFollowsExecvp) {
