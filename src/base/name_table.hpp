@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <cstdint>
 #include <cstring>
 #include <new>
@@ -75,6 +76,17 @@ class NameTable {
     for (Named* entry = newest_; entry != nullptr;) {
       visit(static_cast<Entry&>(*std::exchange(entry, entry->older)));
     }
+  }
+
+  /// The entries that `is_wanted` accepts, by name.
+  template <typename Predicate>
+  std::vector<const Entry*> sorted(Predicate is_wanted) const {
+    std::vector<const Entry*> all;
+    for_each([&](const Entry& entry) {
+      if (is_wanted(entry)) all.push_back(&entry);
+    });
+    std::sort(all.begin(), all.end(), [](auto* a, auto* b) { return a->name < b->name; });
+    return all;
   }
 
   /// Frees the entries that are not pinned and that `is_vacant` accepts, sparing the oldest

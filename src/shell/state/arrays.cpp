@@ -40,11 +40,12 @@ void Variables::turn_into_array(Variable& variable) {
     if (scalar.is_set()) array->set(0, Element(scalar.text()));
   }
   variable.value_.unset();
-  variable.attributes_ &= ~(Variable::declared | Variable::nameref);
+  variable.attributes_ &= ~(Variable::declared | Variable::nameref | Variable::computed);
 }
 
 bool Variables::make_array(Variable& variable) {
   if (variable.is_readonly()) return false;
+  if (variable.has(Variable::computed) && variable.is_array()) return true;
   if (!variable.is_array() || !variable.compound_) turn_into_array(variable);
   if (variable.has(Variable::has_role)) invalidate_dependents(variable);
   return true;
@@ -52,6 +53,7 @@ bool Variables::make_array(Variable& variable) {
 
 bool Variables::clear_array(Variable& variable) {
   if (!make_array(variable)) return false;
+  if (variable.has(Variable::computed)) return true;
   const bool is_own = variable.compound_->owner_depth_ == depth_;
   if (auto* array = variable.compound_if<IndexedArray>(Variable::indexed)) {
     is_own ? array->clear() : adopt(variable, new IndexedArray);
@@ -108,6 +110,13 @@ void Variables::restore_elements() {
 
 template <typename Array, typename Subscript>
 bool Variables::store_element(Variable& variable, Subscript subscript, Element&& element) {
+  if (variable.has(Variable::computed) && variable.is_array()) {
+    Element::Digits key;
+    Element::Digits value;
+    if (is_taken_by_computer(variable, Element(subscript).text(key), element.text(value))) {
+      return true;
+    }
+  }
   if (variable.has(Variable::any_case) && !element.holds_integer()) {
     element = Element(converted(variable, element.stored_text()));
   }
@@ -133,7 +142,8 @@ bool Variables::lengthen_element(Variable& variable, Subscript subscript, std::s
   if (!variable.is_array() || variable.has(Variable::any_case | Variable::computed)) {
     Element whole(more);  // It may be a part of the scalar, which is about to go.
     if (!make_array(variable)) return false;
-    if (const Element* old = static_cast<Array&>(*variable.compound_).find(subscript)) {
+    const auto* array = static_cast<Array*>(variable.compound_.get());
+    if (const Element* old = array != nullptr ? array->find(subscript) : nullptr) {
       const Element tail = std::exchange(whole, *old);
       whole.append(tail.stored_text());
     }
@@ -162,14 +172,16 @@ bool Variables::extend_element(Variable& variable, std::string_view key, std::st
 
 bool Variables::unset_element(Variable& variable, std::int64_t index) {
   if (variable.has(Variable::associative)) return unset_element(variable, Decimal(index).view());
-  if (variable.indexed_array() == nullptr) return !variable.is_readonly();
+  if (variable.indexed_array() == nullptr || variable.has(Variable::computed))
+    return !variable.is_readonly();
   auto* array = prepare_element<IndexedArray>(variable, index);
   if (array != nullptr) array->erase(index);
   return array != nullptr;
 }
 
 bool Variables::unset_element(Variable& variable, std::string_view key) {
-  if (variable.associative_array() == nullptr) return !variable.is_readonly();
+  if (variable.associative_array() == nullptr || variable.has(Variable::computed))
+    return !variable.is_readonly();
   auto* array = prepare_element<AssociativeArray>(variable, key);
   if (array != nullptr) array->erase(key);
   return array != nullptr;

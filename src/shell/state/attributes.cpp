@@ -1,5 +1,7 @@
 // The part of Variables that deals with namerefs and the other attributes of bash's `declare`.
 
+#include "base/unicode.hpp"
+#include "base/utf8.hpp"
 #include "shell/state/variables.hpp"
 
 namespace spry::state {
@@ -30,6 +32,11 @@ Resolved Variables::resolve_slowly(Variable& variable) {
     if (links == longest_chain || &reference->target() == &variable) return {nullptr, {}};
     end.variable = &reference->target();
     if (end.subscript.empty()) end.subscript = reference->subscript();
+  }
+  Variable& target = *end.variable;
+  // The array is only a cache, so no subshell need undo this.
+  if (target.has(Variable::computed) && target.is_array()) {
+    computer_->fill(target.special_, target.compound_);
   }
   return end;
 }
@@ -64,24 +71,36 @@ bool Variables::assign_indirectly(Variable& variable, std::string_view text, boo
     return appends ? extend_element(*target, index, text)
                    : assign_element(*target, index, Element(text));
   }
-  if (!target->has(Variable::any_case)) {
+  if (!target->has(Variable::any_case | Variable::computed)) {
     return appends ? append(*target, text) : assign(*target, text);
   }
-  const std::string whole =
-      converted(*target, concatenate({appends ? target->value_.text() : "", text}));
+  const Value* old = appends ? value_of(*target) : nullptr;
+  std::string whole = concatenate({old != nullptr ? old->text() : "", text});
+  if (is_taken_by_computer(*target, {}, whole)) return true;
+  if (target->has(Variable::any_case)) whole = converted(*target, whole);
   if (!prepare_assignment(*target)) return false;
   target->value_.set(std::string_view(whole));
   return true;
 }
 
 std::string Variables::converted(const Variable& variable, std::string_view text) {
-  std::string result(text);
-  for (std::size_t i = 0; i < result.size(); ++i) {
-    const bool is_upper =
-        variable.has(Variable::upper_case) || (i == 0 && variable.has(Variable::capitalised));
-    if (is_letter(result[i])) result[i] = static_cast<char>((result[i] | 0x20) ^ (is_upper << 5));
+  Buffer result;
+  while (!text.empty()) {
+    const bool is_upper = variable.has(Variable::upper_case) ||
+                          (result.empty() && variable.has(Variable::capitalised));
+    const bool is_wide = static_cast<unsigned char>(text[0]) >= 0x80 && is_utf8();
+    const std::size_t length = is_wide ? utf8::decode(text).length : 1;
+    if (length > 1) {
+      const char32_t code = utf8::decode(text).code;
+      utf8::append(result, is_upper ? unicode::to_upper(code) : unicode::to_lower(code));
+    } else if (is_letter(text[0])) {
+      result.push_back(static_cast<char>(is_upper ? text[0] & ~0x20 : text[0] | 0x20));
+    } else {
+      result.push_back(text[0]);
+    }
+    text.remove_prefix(length);
   }
-  return result;
+  return std::string(result.view());
 }
 
 bool is_reference_text(std::string_view text) {

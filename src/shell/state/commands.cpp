@@ -18,7 +18,25 @@ Command::Meaning& Commands::change(Command& command) {
 }
 
 void Commands::define(Command& command, Function function) {
-  change(command).function = std::move(function);
+  Command::Meaning& meaning = change(command);
+  if (function.body == nullptr) meaning.attributes = 0;
+  meaning.function = std::move(function);
+}
+
+void Commands::change_attributes(Command& command, Command::Attributes added,
+                                 Command::Attributes removed) {
+  Command::Meaning& meaning = change(command);
+  meaning.attributes = (meaning.attributes | added) & ~removed;
+}
+
+void Commands::hide_all() {
+  table_.for_each([&](Command& command) {
+    if (command.function().body != nullptr) define(command, {});
+  });
+}
+
+std::vector<const Command*> Commands::functions() const {
+  return table_.sorted([](const Command& command) { return command.function().body != nullptr; });
 }
 
 void Commands::remember(Command& command, std::string_view location) {
@@ -30,12 +48,7 @@ void Commands::remember(Command& command, std::string_view location) {
 void Commands::forget(Command& command) { change(command).search_generation = 0; }
 
 std::vector<const Command*> Commands::remembered() const {
-  std::vector<const Command*> all;
-  table_.for_each([&](const Command& command) {
-    if (location(command) != nullptr) all.push_back(&command);
-  });
-  std::sort(all.begin(), all.end(), [](auto* a, auto* b) { return a->name < b->name; });
-  return all;
+  return table_.sorted([&](const Command& command) { return location(command) != nullptr; });
 }
 
 void Commands::sweep(std::size_t spared) {

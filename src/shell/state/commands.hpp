@@ -19,7 +19,14 @@ struct Function {
 /// What a command name means. It changes only through Commands.
 class Command : public Named {
  public:
+  /// Those of a function. They go when it does.
+  using Attributes = std::uint8_t;
+  static constexpr Attributes exported = 1;
+  static constexpr Attributes readonly = 2;
+  static constexpr Attributes traced = 4;
+
   const Function& function() const { return meaning_.function; }
+  bool has(Attributes attributes) const { return (meaning_.attributes & attributes) != 0; }
 
   /// For the evaluator to keep what never changes: the built-in and the utility of this name.
   const void* builtin = nullptr;
@@ -34,6 +41,7 @@ class Command : public Named {
     std::string location;
     std::uint64_t search_generation = 0;
     std::uint32_t saved_at_depth = 0;
+    Attributes attributes = 0;
   };
 
   Meaning meaning_;
@@ -67,6 +75,13 @@ class Commands {
 
   /// An empty Function removes it.
   void define(Command& command, Function function);
+  void change_attributes(Command& command, Command::Attributes added, Command::Attributes removed);
+
+  /// Those with a function, sorted by name.
+  std::vector<const Command*> functions() const;
+
+  /// Removes every function, until the subshell ends: for a new shell.
+  void hide_all();
 
   /// Null if none is remembered.
   const char* location(const Command& command) const {

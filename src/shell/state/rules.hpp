@@ -34,6 +34,16 @@ class Rules {
 
   // Variables.
 
+  /// A local is another variable than the one it hides: `unset` may uncover that one, and programs
+  /// get that one's value while the local has none to export.
+  const bool locals_are_separate = bash_;
+  /// A program gets its own path as `_`.
+  const bool exports_program_path = bash_;
+  const bool exports_functions = bash_;
+  const bool line_number_ignores_assignment = bash_;
+  /// Their lists start with `export` and `readonly`, not `declare`; `set` lists no functions.
+  const bool lists_variables_as_posix = !native_;
+
   // Expansion.
 
   /// Every one does. Otherwise most end only the command that the shell last read.

@@ -88,9 +88,10 @@ class Variable : public Named {
   friend class Variables;
 
   /// What else depends on the value.
-  enum class Role : std::uint8_t { none, path, separators, getopts, locale, shortcuts };
+  enum class Role : std::uint8_t { none, path, separators, getopts, locale, shortcuts, posix };
 
   static constexpr Attributes has_role = 1U << 12;
+  static constexpr Attributes propagates = 1U << 13;  // Outlasts the command that it was for.
 
   template <typename Kind>
   Kind* compound_if(Attributes kind) const {
@@ -101,7 +102,7 @@ class Variable : public Named {
   std::uint32_t saved_at_depth_ = 0;  // The innermost subshell whose journal has the old value.
   Attributes attributes_ = 0;
   Role role_ = Role::none;
-  std::uint8_t special_ = 0;  // Which computed variable it is, if it is one.
+  std::uint8_t special_ = 0;  // For the Computer; 0 for LINENO.
   std::uint32_t hidden_ = 0;  // One more than the position among the locals of what it hides.
   bool is_listed_for_export_ = false;
   bool owns_entry_ = false;

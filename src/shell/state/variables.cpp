@@ -6,7 +6,7 @@ namespace spry::state {
 namespace {
 
 constexpr Variable::Attributes assigned_indirectly =
-    Variable::array | Variable::nameref | Variable::any_case;
+    Variable::array | Variable::nameref | Variable::any_case | Variable::computed;
 
 }  // namespace
 
@@ -15,6 +15,7 @@ Variables::Variables(Settings& settings) : settings_(settings), ifs_(&named("IFS
   give_role("IFS", Role::separators);
   give_role("PATH", Role::path);
   give_role("OPTIND", Role::getopts);
+  give_role("POSIXLY_CORRECT", Role::posix);
   for (const char* name : {"LC_ALL", "LC_CTYPE", "LANG"}) give_role(name, Role::locale);
   for (const char* name : {"SPRY_DISABLE", "SH_DISABLE_VFORK", "LD_PRELOAD"}) {
     give_role(name, Role::shortcuts);
@@ -42,9 +43,36 @@ std::optional<std::string_view> Variables::get(std::string_view name) {
   return value->text();
 }
 
-const Value* Variables::computed_value(const Variable& /*variable*/) {
-  scratch_.set(std::int64_t{settings_.line});
+void Variables::make_computed(Variable& variable, std::uint8_t which,
+                              Variable::Attributes attributes) {
+  prepare_change(variable);
+  variable.value_.unset();
+  variable.special_ = which;
+  variable.attributes_ |= Variable::computed | attributes;
+}
+
+const Value* Variables::computed_value(const Variable& variable) {
+  if (variable.special_ == 0) {
+    scratch_.set(std::int64_t{settings_.line});
+  } else {
+    computer_->compute(variable.special_, scratch_);
+  }
   return &scratch_;
+}
+
+/// Otherwise the variable is now an ordinary one.
+bool Variables::is_taken_by_computer(Variable& variable, std::string_view subscript,
+                                     std::string_view text) {
+  if (!variable.has(Variable::computed) || variable.is_readonly()) return false;
+  if (variable.special_ == 0) return settings_.rules->line_number_ignores_assignment;
+  if (computer_->take(variable.special_, subscript, text)) return true;
+  prepare_change(variable);
+  variable.attributes_ &= ~Variable::computed;
+  return false;
+}
+
+void Variables::follow_posix_variable(bool is_set) {
+  if (computer_) computer_->set_posix_mode(is_set);
 }
 
 void Variables::save(Variable& variable, std::vector<Saved>& stack) {
@@ -83,6 +111,7 @@ bool Variables::prepare_assignment(Variable& variable) {
   variable.attributes_ &= ~Variable::declared;
   if (settings_.options.has(Option::allexport)) mark_exported(variable);
   reset_dependent_settings(variable);
+  if (variable.role_ == Variable::Role::posix) follow_posix_variable(true);
   return true;
 }
 
@@ -101,7 +130,12 @@ void Variables::invalidate_dependents(Variable& variable) {
 
 void Variables::reset_dependent_settings(const Variable& variable) {
   if (variable.role_ == Variable::Role::path) forget_locations();
-  if (variable.role_ == Variable::Role::getopts) settings_.parameters.cursor = {.index = 0};
+  if (variable.role_ != Variable::Role::getopts) return;
+  settings_.parameters.cursor = {.index = 0};
+  if (!computer_) return;
+  Variable& place = getopts_place();
+  prepare_change(place);
+  place.value_.unset();
 }
 
 bool Variables::assign_with_care(Variable& variable, std::string_view text) {
@@ -136,13 +170,20 @@ void Variables::set_default(Variable& variable, std::string_view text) {
 
 bool Variables::unset(Variable& variable) {
   if (variable.is_readonly()) return false;
+  if (!variable.exists()) return true;
   prepare_change(variable);
-  reset_dependent_settings(variable);
+  const bool are_separate = settings_.rules->locals_are_separate;
+  if (are_separate && variable.is_local() && !is_own_local(variable) &&
+      (is_temporary(variable) || !settings_.options.has(Shopt::localvar_unset))) {
+    uncover(variable);
+    return true;
+  }
   variable.value_.unset();
   variable.compound_ = {};
   // As in dash, a local stays exported.
   variable.attributes_ &= Variable::has_role | Variable::exported;
-  if (!variable.is_local()) variable.attributes_ &= Variable::has_role;
+  if (are_separate || !variable.is_local()) variable.attributes_ &= Variable::has_role;
+  follow_restored(variable);
   return true;
 }
 
@@ -160,22 +201,11 @@ void Variables::mark_readonly(Variable& variable) {
   variable.attributes_ |= Variable::readonly;
 }
 
-void Variables::make_local(Variable& variable) {
-  prepare_change(variable);
-  save(variable, locals_);
-  variable.hidden_ = static_cast<std::uint32_t>(locals_.size());
-}
-
-void Variables::restore_local() {
-  Saved& saved = locals_.back();
-  restore(saved);
-  reset_dependent_settings(*saved.variable);
-  locals_.pop_back();
-}
-
 void Variables::leave_subshell(std::size_t mark) {
   if (!element_journal_.empty()) [[unlikely]]
     restore_elements();
+  if (!hidden_journal_.empty()) [[unlikely]]
+    restore_hidden();
   for (; journal_.size() > mark; journal_.pop_back()) {
     Saved& saved = journal_.back();
     restore(saved);
@@ -196,12 +226,8 @@ void Variables::sweep(std::size_t spared) {
 }
 
 std::vector<const Variable*> Variables::sorted() const {
-  std::vector<const Variable*> all;
-  table_.for_each([&](const Variable& variable) {
-    if (variable.exists()) all.push_back(&variable);
-  });
-  std::sort(all.begin(), all.end(), [](auto* a, auto* b) { return a->name < b->name; });
-  return all;
+  return table_.sorted(
+      [](const Variable& variable) { return variable.exists() && is_name(variable.name); });
 }
 
 void Variables::refresh_separators() {

@@ -1,12 +1,15 @@
 #pragma once
 
 #include <cstdint>
+#include <memory>
 #include <optional>
+#include <span>
 #include <string_view>
 #include <type_traits>
 #include <vector>
 
 #include "base/name_table.hpp"
+#include "shell/state/computed.hpp"
 #include "shell/state/separators.hpp"
 #include "shell/state/settings.hpp"
 #include "shell/state/shortcuts.hpp"
@@ -25,6 +28,17 @@ class Variables {
 
   /// Takes the exported variables from `environment`, which must stay valid.
   void import(char** environment);
+
+  /// Takes also the entries that have no valid name, to pass them on.
+  void import_foreign();
+
+  /// Leaves only what a new shell would find in its environment, until the subshell ends.
+  void hide_uninherited(bool keeps_foreign);
+
+  /// The Computer stays for good, and a later one is not needed.
+  Computer* computer() const { return computer_.get(); }
+  void set_computer(std::unique_ptr<Computer> computer) { computer_ = std::move(computer); }
+  void make_computed(Variable& variable, std::uint8_t which, Variable::Attributes attributes);
 
   /// The slot for a name of the shell's own. It is valid for good, and so is never freed.
   Variable& operator[](std::string_view name) {
@@ -121,13 +135,36 @@ class Variables {
   /// Gives an unset variable a value that stays valid for good, without copying it.
   void set_default(Variable& variable, std::string_view text);
 
-  /// Does not follow a nameref.
+  /// Does not follow a nameref. In bash, a caller's local gives way to what it hides.
   bool unset(Variable& variable);
   void mark_exported(Variable& variable);
   void mark_readonly(Variable& variable);
 
   /// Saves the variable, to be put back when the innermost scope closes. It keeps its value.
   void make_local(Variable& variable);
+
+  /// bash's `local`: unless the running function has it already, it starts without a value.
+  void declare_local(Variable& variable, bool inherits);
+
+  /// bash's `name=text command`, within a TemporaryScope.
+  bool assign_temporarily(Variable& variable, std::string_view text, bool appends);
+
+  /// Lets such an assignment outlast its command, as `export` and `readonly` do.
+  void keep_temporary(Variable& variable);
+
+  bool is_temporary(const Variable& variable) const {
+    return variable.is_local() && locals_[variable.hidden_ - 1].is_for_command;
+  }
+  bool is_own_local(const Variable& variable) const {
+    return variable.hidden_ > function_scope_ && !is_temporary(variable);
+  }
+
+  /// The running function's, sorted by name.
+  std::vector<const Variable*> own_locals() const;
+
+  /// Where bash's `getopts` is within an argument. Assigning to OPTIND unsets it.
+  Variable& getopts_place() { return (*this)["getopts place"]; }
+
   std::size_t open_scope() const { return locals_.size(); }
   void close_scope(std::size_t scope) {
     while (locals_.size() > scope) restore_local();
@@ -138,6 +175,12 @@ class Variables {
 
   /// The environment for a program. Valid until the next change.
   char* const* environment();
+
+  /// The same, with what the dialect tells a program about itself. Valid until the next call.
+  char* const* environment_for(std::string_view program);
+
+  /// All that are exported, among others.
+  std::span<Variable* const> listed_for_export() const { return listed_for_export_; }
 
   /// The value that a program would get, followed by a NUL; or null.
   const char* exported_text(std::string_view name);
@@ -180,14 +223,26 @@ class Variables {
   bool trusts_environment = true;
 
  private:
+  friend class FunctionScope;
+  friend class GlobalView;
+  friend class TemporaryScope;
+
   /// A variable's binding, while a subshell or a local has another.
   struct Saved {
-    Variable* variable;
-    Value value;
-    Ref<Compound> compound;
-    std::uint32_t saved_at_depth;
-    std::uint32_t hidden;
-    Variable::Attributes attributes;
+    Variable* variable = nullptr;  // Null for a local that has ended before its scope.
+    Value value = {};
+    Ref<Compound> compound = {};
+    std::uint32_t saved_at_depth = 0;
+    std::uint32_t hidden = 0;
+    Variable::Attributes attributes = 0;
+    bool is_for_command = false;  // What hides it is a temporary assignment.
+  };
+
+  /// What a hidden binding was before a subshell reached it through `unset` or `declare -g`.
+  struct SavedHidden {
+    std::uint32_t position;
+    std::uint32_t depth;
+    Saved binding;
   };
 
   /// What an element was before a subshell changed an array that it does not own.
@@ -235,10 +290,26 @@ class Variables {
   static void save(Variable& variable, std::vector<Saved>& stack);
   void restore(Saved& saved);
   void restore_local();
+  void hide(Variable& variable, Variable::Attributes kept);
+  void uncover(Variable& variable);
+  void close_temporaries(std::size_t scope);
+  Saved& prepare_hidden(std::uint32_t position);
+  void restore_hidden();
+  std::uint32_t global_position(const Variable& variable) const;
+  void exchange_with_hidden(Variable& variable, std::uint32_t position);
+  void follow_restored(const Variable& variable);
+  void follow_posix_variable(bool is_set);
+  bool is_taken_by_computer(Variable& variable, std::string_view subscript, std::string_view text);
   void invalidate_dependents(Variable& variable);
   void reset_dependent_settings(const Variable& variable);
   static void drop_entry(Variable& variable);
-  static char* entry_of(Variable& variable);
+  void import_entry(char* entry, std::string_view text, std::size_t name_size);
+  std::optional<std::string_view> text_for_export(Variable& variable);
+  char* entry_of(Variable& variable);
+  static bool is_only_exported(const Variable& variable) {
+    return (variable.attributes_ & ~Variable::has_role) == Variable::exported &&
+           !variable.is_local();
+  }
   void refresh_separators();
   void refresh_locale();
   void refresh_shortcuts();
@@ -248,9 +319,14 @@ class Variables {
   NameTable<Variable> table_;
   std::vector<Saved> journal_;
   std::vector<SavedElement> element_journal_;
+  std::vector<SavedHidden> hidden_journal_;
   std::vector<Saved> locals_;
+  std::size_t function_scope_ = 0;
   std::vector<Variable*> listed_for_export_;
-  std::vector<char*> environment_;
+  std::vector<char*> environment_;  // The first place is for `program_entry_`.
+  Buffer program_entry_;
+  char** foreign_entries_ = nullptr;
+  std::unique_ptr<Computer> computer_;
   Variable* ifs_;
   Value scratch_;  // For `value_of`.
   Value indirect_separators_;
@@ -276,8 +352,10 @@ class VariableScope {
   /// Leaves the variables as they are, until an enclosing scope or subshell ends.
   void abandon() { scope_ = SIZE_MAX; }
 
- private:
+ protected:
   Variables& variables_;
+
+ private:
   std::size_t scope_;
 };
 

@@ -5,6 +5,7 @@
 #include <string_view>
 
 #include "base/arena.hpp"
+#include "base/name_table.hpp"
 #include "base/ref.hpp"
 #include "shell/syntax/word.hpp"
 
@@ -230,7 +231,13 @@ struct Coprocess : Node {
 
 /// Owns trees, and what is compiled from them. It points into no source text.
 struct Unit : Counted {
+  void clear() {
+    pins.clear();
+    arena.clear();
+  }
+
   Arena arena;
+  Pins pins;                // On the variables and commands that its trees have resolved.
   std::string_view origin;  // The file to name in messages. Its text outlives the unit.
 };
 
