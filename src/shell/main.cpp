@@ -34,6 +34,7 @@ A POSIX shell that starts as few processes as it can.
   -n          check the syntax and run nothing
   -abCefhmpuvx, -o NAME
               turn an option of `set` on; + for - turns it off
+  --bash      as the first option: run bash's dialect, as under the name spry-bash
   --profile FILE
               as the first option: record where time and processes go
   --report FILE
@@ -92,6 +93,7 @@ int print(exec::Shell& shell, std::string_view text) {
 /// The status of a first option that runs no script. Empty if there is none.
 std::optional<int> run_tool(exec::Shell& shell, Arguments words) {
   if (words.empty() || !words[0].starts_with("--")) return std::nullopt;
+  if (words[0] == "--version" && exec::names_bash(shell.state.shell_name)) return std::nullopt;
   if (words[0] == "--help") return print(shell, help);
   if (words[0] == "--version") return print(shell, "spry " SPRY_VERSION "\n");
   if (words[0].starts_with("--report")) return profile::run_report(words);

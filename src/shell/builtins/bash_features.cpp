@@ -29,7 +29,9 @@ std::string_view bash_note(std::string_view builtin, std::string_view word) {
   if (start == std::string_view::npos || word.find(' ') != std::string_view::npos) return {};
   const std::string words =
       concatenate({features.substr(start, features.find('\n', start + 1) - start), " "});
-  return words.find(concatenate({" ", word, " "})) != std::string::npos ? " (a bash feature)" : "";
+  return words.find(concatenate({" ", word, " "})) != std::string::npos
+             ? " (a bash feature; use spry --bash)"
+             : "";
 }
 
 }  // namespace spry::builtins

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <optional>
 #include <span>
 #include <string_view>
 
@@ -8,6 +9,7 @@
 #include "shell/io/report.hpp"
 #include "shell/io/table.hpp"
 #include "shell/state/state.hpp"
+#include "shell/syntax/special_builtins.hpp"
 
 namespace spry::expand {
 class Expander;
@@ -34,8 +36,9 @@ class Evaluator {
   /// Runs commands in the current shell, for `eval` and `fc`.
   virtual Result evaluate(std::string_view text) = 0;
 
-  /// Runs a dot script. If it cannot be opened, reports that and returns Flow::error.
-  virtual Result source(const char* path) = 0;
+  /// Runs a dot script. Empty, with errno set, if it cannot be opened. `arguments` are only for
+  /// its frame: they do not become the parameters.
+  virtual std::optional<Result> source(const char* path, Arguments arguments) = 0;
 
   /// For `exec` with a command. Returns only if that fails, or in an in-process subshell.
   virtual Result replace_shell(Arguments command) = 0;
@@ -70,7 +73,6 @@ struct Context {
 
 struct Builtin {
   enum Trait : std::uint8_t {
-    special = 1,
     declares = 2,     // Arguments of the form name=value are expanded as assignments.
     is_exec = 4,      // Its redirections last, and its assignments are exported.
     is_command = 8,   // The evaluator runs `command [-p] name ...` itself, and leaves us the rest.
@@ -90,8 +92,8 @@ struct Builtin {
   }
 
   bool is_special(const state::State& state) const {
-    return has(special) && (has(is_local) ? state.rules->local_is_special
-                                          : state.rules->special_builtins_are_strict);
+    return is_listed_as_special && (has(is_local) ? state.rules->local_is_special
+                                                  : state.rules->special_builtins_are_strict);
   }
 
   /// Its place in Settings::disabled_builtins.
@@ -107,6 +109,7 @@ struct Builtin {
   Entry in_posix;
   Entry in_bash;
   std::uint8_t traits = 0;
+  bool is_listed_as_special = syntax::is_special_builtin(name);
 };
 
 /// Those of every dialect, sorted by name.

@@ -1,28 +1,25 @@
 // eval, exec and the dot.
 
+#include <cerrno>
+
 #include "shell/builtins/all.hpp"
+#include "shell/builtins/script_search.hpp"
 #include "shell/builtins/support.hpp"
-#include "shell/state/search.hpp"
-#include "spawn/search.hpp"
+#include "sys/error.hpp"
 
 namespace spry::builtins {
 namespace {
 
-bool is_readable_file(Context& context, const char* path) {
-  struct stat status {};
-  return context.io.stat(path, status) == 0 && !S_ISDIR(status.st_mode) &&
-         context.io.access(path, R_OK) == 0;
-}
-
-// Out of line, to keep the candidates' buffer off the stack while scripts nest.
-[[gnu::noinline]] std::string find_script(Context& context, std::string_view name) {
-  const auto list = context.state.variables.get("PATH");
-  if (!list) return {};
-  spawn::PathCandidates candidates(*list, name);
-  while (const char* path = candidates.next()) {
-    if (is_readable_file(context, path)) return path;
-  }
-  return {};
+/// The script's parameters are the caller's again afterwards, unless it has set others at the top.
+std::optional<Result> source_with_parameters(Context& context, const char* path, Arguments given) {
+  if (given.empty()) return context.evaluator.source(path, given);
+  state::State& state = context.state;
+  state::Parameters callers = std::exchange(state.parameters, state::Parameters(given));
+  const std::optional<Result> result = context.evaluator.source(path, given);
+  const Arguments left = state.parameters.items();
+  const bool were_set = left.data() + left.size() != given.data() + given.size();
+  if (!were_set || state.in_function) state.parameters = std::move(callers);
+  return result;
 }
 
 }  // namespace
@@ -52,10 +49,42 @@ Result run_dot(Context& context, Arguments arguments) {
   if (options.failed()) return special_error();
   if (options.operands().empty()) return 0;
   const std::string_view name = options.operands()[0];
-  if (name.find('/') != std::string_view::npos) return context.evaluator.source(name.data());
-  const std::string path = find_script(context, name);
+  const std::string path = name.find('/') != std::string_view::npos
+                               ? std::string(name)
+                               : find_script(context.state, context.io, name);
   if (path.empty()) return fail_special(context, {name, ": not found"});
-  return context.evaluator.source(path.c_str());
+  if (const std::optional<Result> result = context.evaluator.source(path.c_str(), {}))
+    return *result;
+  return fail_special(context, {"cannot open ", path, ": ", sys::error_text(errno)});
+}
+
+Result run_bash_eval(Context& context, Arguments arguments) {
+  OptionReader options(context, arguments, "");
+  options.last();
+  return options.failed() ? special_error()
+                          : run_eval(context, arguments.last(options.operands().size() + 1));
+}
+
+Result run_source(Context& context, Arguments arguments) {
+  OptionReader options(context, arguments, "");
+  options.last();
+  if (options.failed()) return special_error();
+  if (options.operands().empty()) return fail_special(context, {"filename argument required"});
+  state::State& state = context.state;
+  const std::string_view name = options.operands()[0];
+  const bool searches =
+      name.find('/') == std::string_view::npos && state.options.has(state::Shopt::sourcepath);
+  std::string path = searches ? find_script(state, context.io, name) : "";
+  if (path.empty() && !(searches && state.options.has(state::Option::posix))) path = name;
+  if (const auto result =
+          source_with_parameters(context, path.c_str(), options.operands().subspan(1)))
+    return *result;
+  if (errno == EISDIR) {
+    context.complain({name, ": is a directory"});
+  } else {
+    io::report(state, context.io, {name, ": ", sys::error_text(errno)});
+  }
+  return {1, state::Flow::error};
 }
 
 Result run_exec(Context& context, Arguments arguments) {

@@ -54,7 +54,7 @@ void print_absolute(Context& context, std::string_view path) {
 /// Null unless the shell itself runs `name`.
 const char* internal_kind(Context& context, std::string_view name) {
   const Builtin* builtin = find_enabled(context.state, name);
-  if (builtin != nullptr && builtin->has(Builtin::special)) return "special shell builtin";
+  if (builtin != nullptr && builtin->is_special(context.state)) return "special shell builtin";
   if (is_function(context, name)) return "shell function";
   return builtin != nullptr ? "shell builtin" : nullptr;
 }

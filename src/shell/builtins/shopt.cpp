@@ -4,6 +4,7 @@
 
 #include "shell/builtins/all.hpp"
 #include "shell/builtins/invocation.hpp"
+#include "shell/builtins/option_parser.hpp"
 #include "shell/builtins/support.hpp"
 
 namespace spry::builtins {
@@ -114,8 +115,13 @@ Result run_shopt(Context& context, Arguments arguments) {
   if (!request.wanted || names.empty()) return query_switches(context, request, names);
   int status = 0;
   for (const std::string_view name : names) {
-    if (!set_shopt(context.state, name, *request.wanted))
+    const state::OptionName* option = request.of_set ? find_option(context.state, name) : nullptr;
+    if (option != nullptr) {
+      set_option(context.state, option->option, *request.wanted);
+      if (option->option == state::Option::monitor) apply_monitor_option(context);
+    } else if (request.of_set || !set_shopt(context.state, name, *request.wanted)) {
       status = refuse_switch(context, request, name);
+    }
   }
   return status;
 }

@@ -46,12 +46,16 @@ std::optional<int> parse_count(Context& context, std::string_view text, int leas
 
 void refuse_name(Context& context, std::string_view word) {
   const bool is_element = name_length(word) > 0 && word.substr(name_length(word)).starts_with('[');
+  if (context.state.rules->bash_messages)
+    return context.complain({"`", word, "': not a valid identifier"});
   context.complain({word, ": bad variable name",
-                    is_element ? " (an array is a bash feature)" : bash_note(context.name, word)});
+                    is_element ? " (an array is a bash feature; use spry --bash)"
+                               : bash_note(context.name, word)});
 }
 
 bool refuse_readonly(Context& context, const state::Variable& variable) {
-  context.complain({variable.name, ": is read only"});
+  context.complain({variable.name,
+                    context.state.rules->bash_messages ? ": readonly variable" : ": is read only"});
   return false;
 }
 
@@ -72,7 +76,12 @@ char OptionReader::take_value(char letter) {
 
 char OptionReader::reject(std::string_view problem, char letter) {
   const std::string option{'-', letter};
-  context_.complain({problem, option, bash_note(context_.name, option)});
+  if (context_.state.rules->bash_messages) {
+    context_.complain(
+        {option, problem.starts_with("No") ? ": option requires an argument" : ": invalid option"});
+  } else {
+    context_.complain({problem, option, bash_note(context_.name, option)});
+  }
   failed_ = true;
   return 0;
 }

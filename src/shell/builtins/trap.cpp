@@ -1,5 +1,6 @@
 #include <strings.h>
 
+#include "base/quoting.hpp"
 #include "shell/builtins/all.hpp"
 #include "shell/builtins/bash_features.hpp"
 #include "shell/builtins/support.hpp"
@@ -11,21 +12,58 @@ namespace {
 namespace signals = state::signals;
 using state::Traps;
 
-std::optional<int> parse_condition(Context& context, std::string_view text) {
+using state::CommandTraps;
+
+/// bash's traps on commands are numbered after the signals.
+constexpr int first_event = signals::highest + 1;
+
+CommandTraps::Event event_of(int condition) {
+  return static_cast<CommandTraps::Event>(condition - first_event);
+}
+
+std::optional<int> find_condition(const state::State& state, std::string_view text) {
   if (strcasecmp(text.data(), "EXIT") == 0) return Traps::on_exit;
-  const auto condition = signals::parse(text);
-  if (!condition) context.complain({text, ": bad trap", bash_note("trap", text)});
-  return condition;
+  for (const CommandTraps::Event event : CommandTraps::events) {
+    if (state.rules->has_command_traps &&
+        strcasecmp(text.data(), CommandTraps::names[event].data()) == 0)
+      return first_event + event;
+  }
+  return signals::parse(text);
+}
+
+std::optional<int> parse_condition(Context& context, std::string_view text) {
+  const std::optional<int> condition = find_condition(context.state, text);
+  if (condition) return condition;
+  if (context.state.rules->bash_messages) {
+    context.complain({text, ": invalid signal specification"});
+  } else {
+    context.complain({text, ": bad trap", bash_note("trap", text)});
+  }
+  return std::nullopt;
+}
+
+std::string condition_name(const state::State& state, int condition) {
+  if (condition == Traps::on_exit) return "EXIT";
+  if (condition >= first_event) return std::string(CommandTraps::names[event_of(condition)]);
+  const std::string name = signals::name_of(condition);
+  return state.rules->traps_are_listed_with_sig && !is_digit(name[0]) ? "SIG" + name : name;
 }
 
 void show(Context& context, int condition, bool even_default) {
-  const std::string* action = context.state.traps.listed(condition);
-  const bool is_signal = condition != Traps::on_exit;
-  const bool came_ignored = is_signal && signals::was_ignored_on_entry(condition);
-  if (action == nullptr && !came_ignored && !even_default) return;
+  const state::State& state = context.state;
+  const bool is_event = condition >= first_event;
+  const std::string* action =
+      is_event ? state.command_traps.action(event_of(condition)) : state.traps.listed(condition);
+  const bool came_ignored =
+      condition != Traps::on_exit && !is_event && signals::was_ignored_on_entry(condition);
+  if (action == nullptr && !came_ignored &&
+      (!even_default || state.rules->traps_are_listed_with_sig))
+    return;
   std::string quoted = came_ignored ? "''" : "-";
-  if (action != nullptr) quoted = shell_quoted(*action);
-  print(context, {"trap -- ", quoted, " ", is_signal ? signals::name_of(condition) : "EXIT", "\n"});
+  if (action != nullptr)
+    quoted = state.rules->bash_messages ? quoted_as(Quoting::single_quotes, *action, false)
+                                        : shell_quoted(*action);
+  print(context, {"trap -- ", quoted, " ", condition_name(state, condition), "\n"});
 }
 
 void show_all(Context& context, bool even_default) {
@@ -36,6 +74,16 @@ void show_all(Context& context, bool even_default) {
       show(context, condition, even_default);
     }
   }
+  if (!context.state.rules->has_command_traps) return;
+  for (const CommandTraps::Event event : CommandTraps::events)
+    show(context, first_event + event, even_default);
+}
+
+void set_trap(Context& context, int condition, std::optional<std::string_view> action) {
+  if (condition >= first_event) return context.state.command_traps.set(event_of(condition), action);
+  // A subshell's EXIT trap must run even if the shell is killed.
+  if (condition != Traps::on_exit || (action && !action->empty())) context.evaluator.detach("trap");
+  context.state.traps.set(condition, action);
 }
 
 bool is_unsigned_integer(std::string_view text) {
@@ -45,10 +93,18 @@ bool is_unsigned_integer(std::string_view text) {
 }  // namespace
 
 Result run_trap(Context& context, Arguments arguments) {
-  OptionReader options(context, arguments, "p");
-  const bool prints = options.last() != 0;
+  const bool is_extended = context.state.rules->has_command_traps;
+  OptionReader options(context, arguments, is_extended ? "lp" : "p");
+  const char option = options.last();
   if (options.failed()) return special_error();
+  constexpr std::string_view list_signals[] = {"kill", "-l"};
+  if (option == 'l') return find("kill")->in(context.state)(context, Arguments(list_signals));
+  const bool prints = option != 0;
   Arguments conditions = options.operands();
+  if (is_extended && !prints && conditions.size() == 1 &&
+      !find_condition(context.state, conditions[0])) {
+    return fail_special(context, {"usage: trap [-lp] [[ACTION] CONDITION...]"});
+  }
   if (conditions.empty()) show_all(context, prints);
 
   std::optional<std::string_view> action;
@@ -64,8 +120,7 @@ Result run_trap(Context& context, Arguments arguments) {
     } else if (prints) {
       show(context, *condition, true);
     } else {
-      if (*condition != Traps::on_exit) context.evaluator.detach("trap");
-      context.state.traps.set(*condition, action);
+      set_trap(context, *condition, action);
     }
   }
   return status;

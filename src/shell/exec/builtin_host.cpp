@@ -10,8 +10,9 @@ builtins::Result BuiltinHost::evaluate(std::string_view text) {
   return result_of(scripts.run_text(text, running.mode));
 }
 
-builtins::Result BuiltinHost::source(const char* path) {
-  return result_of(scripts.source(path, running.mode));
+std::optional<builtins::Result> BuiltinHost::source(const char* path, Arguments arguments) {
+  const std::optional<Flow> flow = scripts.source(path, arguments, running.mode);
+  return flow ? std::optional(result_of(*flow)) : std::nullopt;
 }
 
 builtins::Result BuiltinHost::replace_shell(Arguments command) {

@@ -28,7 +28,7 @@ class BuiltinHost final : builtins::Evaluator, BuiltinHostUses {
 
  private:
   builtins::Result evaluate(std::string_view text) override;
-  builtins::Result source(const char* path) override;
+  std::optional<builtins::Result> source(const char* path, Arguments arguments) override;
   builtins::Result replace_shell(Arguments command) override;
   void detach(const char* reason) override;
   void detach_all(const char* reason) override;

@@ -23,7 +23,7 @@ class CallFrame {
         unit_(std::exchange(current_unit, function_.unit.get())),
         profiled_(std::exchange(profile::function, &command.name)),
         was_in_function_(std::exchange(state.in_function, true)),
-        locals_(state.variables) {
+        scope_(state.variables.open_scope()) {
     state.frame = &frame_;
     ++state.call_depth;
   }
@@ -31,11 +31,13 @@ class CallFrame {
   CallFrame& operator=(const CallFrame&) = delete;
 
   ~CallFrame() {
+    state_.variables.close_scope(scope_);  // First, since a local OPTIND bears on the parameters.
     if (state_.options_to_restore) [[unlikely]]
       state_.restore_options(*state_.options_to_restore);
     state_.recent.outlive(function_.unit);
     --state_.call_depth;
     state_.frame = frame_.caller;
+    state_.line = frame_.call_line;
     state_.in_function = was_in_function_;
     profile::function = profiled_;
     current_unit_ = unit_;
@@ -46,10 +48,9 @@ class CallFrame {
   }
 
   const syntax::Node& body() const { return *function_.body; }
-  std::uint32_t call_line() const { return frame_.call_line; }
 
   /// Leaves the local variables as they are, for the EXIT trap.
-  void keep_locals() { locals_.abandon(); }
+  void keep_locals() { scope_ = SIZE_MAX; }
 
  private:
   state::State& state_;
@@ -65,8 +66,7 @@ class CallFrame {
   syntax::Unit* unit_;
   const std::string_view* profiled_;
   bool was_in_function_;
-
-  state::VariableScope locals_;
+  std::size_t scope_;
 };
 
 }  // namespace spry::exec

@@ -11,9 +11,16 @@
 namespace spry::exec {
 
 Flow Calls::define(const syntax::FunctionDefinition& node) {
+  if (!node.has_valid_name) [[unlikely]] {
+    state.line = node.line;
+    io::report(state, io, {"`", node.name, "': not a valid identifier"});
+    state.status = 1;
+    return Flow::next;
+  }
   state::Command& command = command_named(state, node.name);
   state.commands.define(command, {node.body, Ref(expander.unit)});
-  if (state.options.has(state::Option::hashall)) remember_programs(*node.body);
+  if (state.options.has(state::Option::hashall) && state.rules->hashall_looks_ahead)
+    remember_programs(*node.body);
   state.status = 0;
   return Flow::next;
 }
@@ -40,15 +47,49 @@ bool Calls::may_go_deeper() {
   return false;
 }
 
+bool Calls::is_within_funcnest(std::string_view name) {
+  const auto text = state.variables.get("FUNCNEST");
+  const std::int64_t limit = text ? parse_decimal(*text).value_or(0) : 0;
+  if (limit <= 0) return true;
+  std::int64_t depth = 0;
+  for (const state::Frame* frame = state.frame; frame != nullptr; frame = frame->caller) {
+    depth += frame->kind == state::Frame::Kind::function ? 1 : 0;
+  }
+  if (depth < limit) return true;
+  io::report(state, io, {name, ": maximum function nesting level exceeded (", Decimal(limit), ")"});
+  state.status = 1;
+  return false;
+}
+
+[[gnu::noinline]] Flow Calls::run_under_traps(const syntax::Node& body, Mode mode) {
+  using state::CommandTraps;
+  const CommandTraps before = state.command_traps;
+  for (const CommandTraps::Event event : CommandTraps::events) {
+    if (!CommandTraps::is_inherited(event, state.options)) state.command_traps.hide(event);
+  }
+  Flow flow = Flow::next;
+  state.line = body.line;
+  if (traps.lets_command_run(flow)) flow = walker.run(body, mode);
+  state.line = body.line;
+  flow = traps.end_call(flow);
+  for (const CommandTraps::Event event : CommandTraps::events)
+    state.command_traps.reveal(event, before);
+  return flow;
+}
+
 Flow Calls::call(const state::Command& command, Arguments arguments, Mode mode) {
   if (stack_is_low()) [[unlikely]]
     return on_fresh_stack([&] { return call(command, arguments, mode); });
   if (!may_go_deeper()) return Flow::error;
+  if (state.rules->has_call_hooks && state.in_function && !is_within_funcnest(arguments[0]))
+    return Flow::abandon;
   CallFrame frame(state, expander.unit, command, arguments);
-  const Flow flow = walker.run(frame.body(), mode.not_last());
+  const Flow flow = state.command_traps.any_armed()
+                        ? run_under_traps(frame.body(), mode.not_last())
+                        : traps.end_call(walker.run(frame.body(), mode.not_last()));
   if (is_ending(state, flow)) [[unlikely]]
     frame.keep_locals();
-  return flow == Flow::return_from_call ? Flow::next : flow;
+  return flow;
 }
 
 }  // namespace spry::exec

@@ -30,6 +30,8 @@ class Calls : CallsUses {
   bool may_go_deeper();
 
  private:
+  Flow run_under_traps(const syntax::Node& body, Mode mode);
+  bool is_within_funcnest(std::string_view name);
   [[gnu::cold]] void remember_programs(const syntax::Node& body);
 };
 

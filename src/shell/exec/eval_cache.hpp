@@ -16,6 +16,7 @@ class EvalCache {
   struct Entry {
     std::uint32_t hash = 0;  // Of the last text that came this way, kept or not.
     std::uint32_t line = 0;
+    unsigned grammar = 0;   // Stands for the parser's options.
     std::string_view text;  // In the unit.
     const syntax::Node* command = nullptr;
     Ref<syntax::Unit> unit;

@@ -11,7 +11,8 @@ struct LoopRunnerUses {
   expand::Expander& expander;
   Walker& walker;
   TrapRunner& traps;
-  Tracer& tracer;
+  Conditions& conditions;
+  Running& running;
   Pulse& pulse;
 };
 
@@ -22,9 +23,15 @@ class LoopRunner : LoopRunnerUses {
 
   Flow run(const syntax::Loop& node, Mode mode);
   Flow run(const syntax::ForLoop& node, Mode mode);
+  Flow run(const syntax::ArithmeticLoop& node, Mode mode);
+  [[gnu::cold]] Flow run_select(const syntax::ForLoop& node, Mode mode);
 
  private:
-  bool goes_on(Flow& flow);
+  struct Turns;
+
+  bool expand_items(const syntax::ForLoop& node, Mode mode, expand::Fields& items, Flow& flow);
+  bool assign_item(state::Variable& variable, std::string_view item, Flow& flow);
+  bool goes_on(Turns& turns, Flow& flow);
   bool takes_jump(Flow& flow);
 };
 

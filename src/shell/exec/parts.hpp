@@ -14,6 +14,7 @@ namespace spry::exec {
 // may touch in a struct of references, which Shell fills in.
 class BuiltinHost;
 class Calls;
+class Conditions;
 class LoopRunner;
 class Pipelines;
 class Programs;

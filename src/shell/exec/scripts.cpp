@@ -12,6 +12,7 @@
 #include "shell/exec/traps.hpp"
 #include "shell/exec/walker.hpp"
 #include "shell/profile/hooks.hpp"
+#include "shell/state/name_sweeper.hpp"
 #include "sys/error.hpp"
 
 namespace spry::exec {
@@ -38,8 +39,11 @@ std::string caret_under(std::string_view line, std::uint32_t column) {
 
 void Scripts::write_diagnostic(const syntax::SyntaxError& error) {
   std::string message =
-      concatenate({state.origin.empty() ? state.shell_name : state.origin, ":", Decimal(error.line),
-                   ":", Decimal(error.column), ": ", error.message, "\n"});
+      concatenate({state.origin.empty() ? state.shell_name : state.origin,
+                   state.rules->bash_messages
+                       ? concatenate({": line ", Decimal(error.line)})
+                       : concatenate({":", Decimal(error.line), ":", Decimal(error.column)}),
+                   ": ", error.message, "\n"});
   if (io.is_terminal(STDERR_FILENO) && !error.source_line.empty()) {
     message += concatenate({error.source_line, "\n", caret_under(error.source_line, error.column)});
   }
@@ -56,7 +60,9 @@ Flow Scripts::run_parsed(const Ref<syntax::Unit>& unit, const syntax::Node& comm
   if (is_dry_run(state)) return Flow::next;
   unit->origin = state.origin;
   const Restore current(expander.unit, unit.get());
-  return walker.run(command, mode);
+  const Flow flow = walker.run(command, mode);
+  state.recent.outlive(unit);
+  return flow;
 }
 
 /// An interactive shell does not end on an error, even with no prompt to go back to.
@@ -66,7 +72,7 @@ Flow Scripts::run_past_errors(const Ref<syntax::Unit>& unit, const syntax::Node&
   for (const syntax::Node* each :
        is_list ? command.as<syntax::Sequence>().commands : syntax::Nodes(&whole, 1)) {
     const Flow flow = run_parsed(unit, *each, {});
-    if (flow != Flow::next && flow != Flow::error) return flow;
+    if (flow != Flow::next && flow != Flow::error && flow != Flow::abandon) return flow;
   }
   return Flow::next;
 }
@@ -75,10 +81,11 @@ Flow Scripts::run_past_errors(const Ref<syntax::Unit>& unit, const syntax::Node&
 syntax::Parser::Result Scripts::parse_next(syntax::Parser& parser, Ref<syntax::Unit>& unit,
                                            bool echoes) {
   if (unit && !unit->is_shared()) {
-    unit->arena.clear();
+    unit->clear();
   } else {
     unit = make_ref<syntax::Unit>();
   }
+  follow_options(parser.options());
   if (echoes) parser.keep_text(true);
   const syntax::Parser::Result result = parser.next(unit->arena);
   if (echoes) io.write(STDERR_FILENO, parser.last_text());
@@ -96,13 +103,24 @@ std::optional<Flow> Scripts::run_next(syntax::Parser& parser, PromptSource& sour
   return status == Status::command ? run_parsed(unit, *command, {}) : Flow::next;
 }
 
+/// What a reader of commands makes of the way in which one has ended.
+Flow Scripts::after_command(Flow flow) const {
+  if (flow == Flow::error && state.rules->errors_pass_builtins && state.call_depth > 0) {
+    return state.options.has(Option::interactive) && !state.is_in_subshell() ? Flow::abandon
+                                                                             : Flow::exit;
+  }
+  return flow == Flow::abandon && !state.is_in_subshell() ? Flow::next : flow;
+}
+
 /// `file` is null for text in memory.
 Flow Scripts::run_all(syntax::Parser& parser, const FallibleSource* file, Mode mode) {
   Ref<syntax::Unit> unit;
-  for (bool has_run = false;;) {
+  state::NameSweeper sweeper(state);
+  const bool may_echo = file != nullptr || state.rules->verbose_shows_evals;
+  for (bool has_run = false;; sweeper.turn(state)) {
     if (file != nullptr) profile::parsing_starts();
     const auto [status, command] =
-        parse_next(parser, unit, file != nullptr && state.options.has(Option::verbose));
+        parse_next(parser, unit, may_echo && state.options.has(Option::verbose));
     if (file != nullptr && file->error() != 0) {
       fail(state, io, {"cannot read commands: ", sys::error_text(file->error())});
       if (state.call_depth == 0) state.status = status_unreadable_input;
@@ -116,10 +134,12 @@ Flow Scripts::run_all(syntax::Parser& parser, const FallibleSource* file, Mode m
     }
     const bool is_final = file == nullptr && parser.chunk_is_spent();
     const bool survives_errors = state.options.has(Option::interactive) && state.call_depth == 0;
-    const Flow flow = survives_errors
-                          ? run_past_errors(unit, *command)
-                          : run_parsed(unit, *command, is_final ? mode : mode.not_last());
+    const Flow flow =
+        survives_errors
+            ? run_past_errors(unit, *command)
+            : after_command(run_parsed(unit, *command, is_final ? mode : mode.not_last()));
     if (flow != Flow::next || is_final) return flow;
+    if (state.options.has(Option::onecmd) && state.call_depth == 0) return Flow::exit;
     has_run = true;
   }
 }
@@ -127,7 +147,11 @@ Flow Scripts::run_all(syntax::Parser& parser, const FallibleSource* file, Mode m
 Flow Scripts::run_command_string(std::string_view text) {
   syntax::TextSource source(text);
   syntax::Parser parser(source, parser_options(false));
-  return run_all(parser, nullptr, state.options.has(Option::interactive) ? Mode() : Mode().last());
+  const Flow flow =
+      run_all(parser, nullptr, state.options.has(Option::interactive) ? Mode() : Mode().last());
+  if (flow == Flow::error && state.status == 1 && !state.options.has(Option::errexit))
+    state.status = state.rules->command_string_error_status;
+  return flow;
 }
 
 Flow Scripts::run_standard_input() {
@@ -136,7 +160,7 @@ Flow Scripts::run_standard_input() {
   return run_all(parser, &source, {});
 }
 
-std::optional<Flow> Scripts::run_file(const char* path, Mode mode) {
+std::optional<Flow> Scripts::run_file(const char* path, Mode mode, const Arguments* sourced_with) {
   auto [stream, error] = io.open(path, O_RDONLY);
   FileSource source(io, std::move(stream));
   if (error == 0) error = source.start(state.call_depth);
@@ -145,20 +169,29 @@ std::optional<Flow> Scripts::run_file(const char* path, Mode mode) {
     return std::nullopt;
   }
   syntax::Parser parser(source, parser_options(true));
-  const Restore origin(state.origin, origins_.intern(path).name);
+  const std::string_view file = origins_.intern(path).name;
+  using Kind = state::Frame::Kind;
+  const state::Frame frame =
+      sourced_with != nullptr
+          ? state::Frame{Kind::sourced, state.line, "source", file, *sourced_with, state.frame}
+          : state::Frame{Kind::main, 0, "main", file, state.parameters.items(), nullptr};
+  const Restore innermost(state.frame, &frame);
+  const Restore origin(state.origin, file);
   const Restore line(state.line, 0);
-  return run_all(parser, &source, mode);
+  const Flow flow = run_all(parser, &source, mode);
+  return flow == Flow::exit ? traps.end_call(flow) : flow;
 }
 
 /// Null unless the text is one command that has been seen before.
 const EvalCache::Entry* Scripts::cached_tree(std::string_view text) {
-  if (text.size() > EvalCache::longest_text || any() || !state.variables.shortcuts().interpreter)
+  if (text.size() > EvalCache::longest_text || any() || state.options.has(Option::verbose) ||
+      !state.variables.shortcuts().interpreter)
     return nullptr;
   const std::uint32_t hash = hash_text(text) + state.line;
   EvalCache::Entry& entry = eval_cache_.place_for(hash);
   if (std::exchange(entry.hash, hash) != hash) return nullptr;
-  if (entry.unit && entry.line == state.line && entry.unit->origin.data() == state.origin.data() &&
-      entry.text == text) {
+  if (entry.unit && entry.line == state.line && entry.grammar == grammar() &&
+      entry.unit->origin.data() == state.origin.data() && entry.text == text) {
     return entry.command != nullptr ? &entry : nullptr;
   }
   auto unit = make_ref<syntax::Unit>();
@@ -167,7 +200,7 @@ const EvalCache::Entry* Scripts::cached_tree(std::string_view text) {
   syntax::Parser parser(source, options_for_text());
   const syntax::Node* command = parser.next(unit->arena).command;
   if (command != nullptr && !parser.chunk_is_spent()) command = nullptr;
-  entry = {hash, state.line, unit->arena.copy(text), command, unit};
+  entry = {hash, state.line, grammar(), unit->arena.copy(text), command, unit};
   return command != nullptr ? &entry : nullptr;
 }
 
@@ -176,12 +209,32 @@ Flow Scripts::run_text(std::string_view text, Mode mode) {
     return on_fresh_stack([&] { return run_text(text, mode); });
   if (!calls.may_go_deeper()) return Flow::error;
   const Restore depth(state.call_depth, state.call_depth + 1);
+  const Restore traced(state.trace_depth, state.trace_depth + 1);
   if (const EvalCache::Entry* known = cached_tree(text)) {
-    return run_parsed(Ref(known->unit), *known->command, mode);
+    return after_command(run_parsed(Ref(known->unit), *known->command, mode));
   }
   syntax::TextSource source(text);
   syntax::Parser parser(source, options_for_text());
   return run_all(parser, nullptr, mode);
+}
+
+void Scripts::follow_options(syntax::ParserOptions& options) const {
+  options.dialect = state.rules->dialect;
+  options.extglob = state.options.has(state::Shopt::extglob);
+  options.posix_mode = state.options.has(Option::posix);
+}
+
+unsigned Scripts::grammar() const {
+  syntax::ParserOptions options;
+  follow_options(options);
+  return static_cast<unsigned>(options.dialect) * 4 + (options.extglob ? 2 : 0) +
+         (options.posix_mode ? 1 : 0);
+}
+
+syntax::ParserOptions Scripts::parser_options(bool is_file) const {
+  syntax::ParserOptions options{this, 1, is_file};
+  follow_options(options);
+  return options;
 }
 
 syntax::ParserOptions Scripts::options_for_text() const {
@@ -190,14 +243,20 @@ syntax::ParserOptions Scripts::options_for_text() const {
   return options;
 }
 
-Flow Scripts::source(const char* path, Mode mode) {
+std::optional<Flow> Scripts::source(const char* path, Arguments arguments, Mode mode) {
+  using state::CommandTraps;
   if (stack_is_low()) [[unlikely]]
-    return on_fresh_stack([&] { return source(path, mode); });
+    return on_fresh_stack([&] { return source(path, arguments, mode); });
   if (!calls.may_go_deeper()) return Flow::error;
   const Restore depth(state.call_depth, state.call_depth + 1);
-  const std::optional<Flow> flow = run_file(path, mode);
-  if (!flow) return fail(state, io, {".: cannot open ", path, ": ", sys::error_text(errno)});
-  return flow == Flow::return_from_call ? Flow::next : *flow;
+  const Restore traced(state.trace_depth, state.trace_depth + 1);
+  const CommandTraps before = state.command_traps;
+  if (!CommandTraps::is_inherited(CommandTraps::on_debug, state.options))
+    state.command_traps.hide(CommandTraps::on_debug);
+  std::optional<Flow> flow = run_file(path, mode, &arguments);
+  if (flow == Flow::next || flow == Flow::return_from_call) flow = traps.end_call(*flow);
+  state.command_traps.reveal(CommandTraps::on_debug, before);
+  return flow;
 }
 
 }  // namespace spry::exec

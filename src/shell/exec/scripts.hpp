@@ -29,7 +29,7 @@ class Scripts final : syntax::AliasLookup, ScriptsUses {
   Flow run_command_string(std::string_view text);
 
   /// Empty, with errno set, if the file cannot be opened.
-  std::optional<Flow> run_file(const char* path, Mode mode = {});
+  std::optional<Flow> run_script(const char* path) { return run_file(path, {}, nullptr); }
   Flow run_standard_input();
 
   /// Reads and runs one command. `Flow::error` follows a syntax error too. Empty at the end.
@@ -38,15 +38,20 @@ class Scripts final : syntax::AliasLookup, ScriptsUses {
   /// For `eval` and trap actions.
   Flow run_text(std::string_view text, Mode mode);
 
-  /// A dot script.
-  Flow source(const char* path, Mode mode);
+  /// A dot script or a start-up file; empty as for `run_script`. `arguments` are only for its
+  /// frame.
+  std::optional<Flow> source(const char* path, Arguments arguments = {}, Mode mode = {});
 
-  syntax::ParserOptions parser_options(bool is_file) const { return {this, 1, is_file}; }
+  syntax::ParserOptions parser_options(bool is_file) const;
 
   /// For text that the running command has made.
   syntax::ParserOptions options_for_text() const;
 
  private:
+  void follow_options(syntax::ParserOptions& options) const;
+  unsigned grammar() const;
+  Flow after_command(Flow flow) const;
+  std::optional<Flow> run_file(const char* path, Mode mode, const Arguments* sourced_with);
   syntax::Parser::Result parse_next(syntax::Parser& parser, Ref<syntax::Unit>& unit, bool echoes);
   const EvalCache::Entry* cached_tree(std::string_view text);
   Flow run_all(syntax::Parser& parser, const FallibleSource* file, Mode mode);
@@ -56,7 +61,7 @@ class Scripts final : syntax::AliasLookup, ScriptsUses {
   Flow report_syntax_error(const syntax::SyntaxError& error);
 
   // The aliases, for the parser.
-  bool any() const override { return !state.aliases.all().empty(); }
+  bool any() const override { return !state.aliases.all().empty() && state.expands_aliases(); }
   std::optional<std::string_view> find(std::string_view name) const override {
     return state.aliases.find(name);
   }

@@ -2,6 +2,7 @@
 
 #include "shell/exec/builtin_host.hpp"
 #include "shell/exec/calls.hpp"
+#include "shell/exec/conditions.hpp"
 #include "shell/exec/ending.hpp"
 #include "shell/exec/loops.hpp"
 #include "shell/exec/pipelines.hpp"
@@ -37,12 +38,13 @@ struct Shell {
 
   Pulse pulse{{state, io, subshells}};
   Walker walker{{state, io, arena, expander, simple, loops, calls, traps, redirector, bodies,
-                 pipelines, tracer}};
-  LoopRunner loops{{state, io, arena, expander, walker, traps, tracer, pulse}};
+                 pipelines, conditions}};
+  LoopRunner loops{{state, io, arena, expander, walker, traps, conditions, running, pulse}};
+  Conditions conditions{{state, arena, expander, traps, tracer, running}};
   SimpleCommands simple{{state, io, arena, expander, subshells, programs, calls, traps, redirector,
-                         tracer, host, running}};
+                         bodies, tracer, host, running}};
   Calls calls{{state, io, expander, walker, traps, pulse}};
-  TrapRunner traps{{state, expander, subshells, scripts}};
+  TrapRunner traps{{state, expander, subshells, scripts, running}};
   Redirector redirector{{state, io, arena, expander}};
   SubshellBodies bodies{{state, io, subshells, walker, traps}};
   Pipelines pipelines{{state, io, arena, expander, subshells, programs, walker, traps, bodies}};

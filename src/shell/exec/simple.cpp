@@ -1,12 +1,18 @@
 #include "shell/exec/simple.hpp"
 
 #include <algorithm>
+#include <cerrno>
+#include <vector>
 
+#include "base/restore.hpp"
+#include "shell/exec/arguments.hpp"
 #include "shell/exec/builtin_host.hpp"
 #include "shell/exec/calls.hpp"
 #include "shell/exec/detach_hook.hpp"
+#include "shell/exec/prefixes.hpp"
 #include "shell/exec/programs.hpp"
 #include "shell/exec/redirections.hpp"
+#include "shell/exec/subshell_bodies.hpp"
 #include "shell/exec/test_shortcuts.hpp"
 #include "shell/exec/tracing.hpp"
 #include "shell/exec/traps.hpp"
@@ -37,8 +43,12 @@ bool has_constant_name(const syntax::Simple& node) {
          !has_slash(node.words[0].first->text());
 }
 
-state::Command* command_of(const syntax::Simple& node) {
-  return static_cast<state::Command*>(node.resolved);
+/// Whether the redirections cannot tell if the command's assignments have been made.
+bool has_constant_redirections(const syntax::Simple& node) {
+  for (const auto* each = node.redirections; each != nullptr; each = each->next) {
+    if (expand::Expander::shape_of(each->target) != expand::Shape::constant) return false;
+  }
+  return true;
 }
 
 }  // namespace
@@ -46,18 +56,17 @@ state::Command* command_of(const syntax::Simple& node) {
 void SimpleCommands::classify(const syntax::Simple& node) {
   CommandShape shape = CommandShape::general;
   if (has_constant_name(node)) {
-    node.resolved = &command_named(state, node.words[0].first->text());
+    node.command = &command_named(state, node.words[0].first->text());
+    expander.unit->pins.add(*node.command, expander.unit->arena);
     shape = CommandShape::named;
   }
-  const Builtin* builtin =
-      node.resolved != nullptr ? builtin_of(state, *command_of(node)) : nullptr;
-  const bool may_declare = node.resolved == nullptr ||
-                           (builtin != nullptr &&
-                            (builtin->has(Builtin::declares) || builtin->has(Builtin::is_command)));
+  const Builtin* builtin = node.command != nullptr ? builtin_of(state, *node.command) : nullptr;
+  const auto is = [&](Builtin::Trait trait) { return builtin != nullptr && builtin->has(trait); };
+  const bool may_declare = node.command == nullptr || is(Builtin::declares) ||
+                           is(Builtin::is_command) || is(Builtin::is_builtin);
   if (node.words.empty() && node.redirections == nullptr) {
     shape = CommandShape::assignments;
-  } else if (builtin != nullptr && builtin->has(Builtin::is_test) &&
-             prepare_test(node, expander.unit->arena)) {
+  } else if (is(Builtin::is_test) && prepare_test(node, expander.unit->arena)) {
     shape = CommandShape::test;
   } else if (may_declare && std::ranges::any_of(node.words, &syntax::Word::is_assignment)) {
     shape = CommandShape::declaration;
@@ -71,87 +80,83 @@ Flow SimpleCommands::run(const syntax::Simple& node, Mode mode) {
   state.line = node.line;
   profile::command_starts();
   detach_if_test_asks(subshells);
+  if (state.rules->records_commands) return run_recorded(node, mode);
   if (state.options.has_either(Option::xtrace, Option::noexec)) [[unlikely]]
     return run_general(node, mode);
-  if (shape_of(node) == CommandShape::assignments) return run_assignments(node);
-  if (shape_of(node) == CommandShape::test && command_of(node)->function().body == nullptr &&
-      state.variables.shortcuts().interpreter && try_test(node, expander, state.status)) {
-    return Flow::next;
-  }
-  return run_general(node, mode);
+  if (shape_of(node) == CommandShape::assignments) return run_assignments(node, mode);
+  return takes_test_shortcut(node) ? Flow::next : run_general(node, mode);
 }
 
-bool SimpleCommands::expand_declaration(const syntax::Simple& node,
-                                        expand::Expander::FieldList& fields) {
-  std::size_t name = 0;
-  std::optional<bool> declares;
-  for (const syntax::Word& word : node.words) {
-    if (!(declares.value_or(false) && word.is_assignment ? fields.add_whole(word)
-                                                         : fields.add(word))) {
-      return false;
-    }
-    for (const Arguments so_far = fields.so_far(); !declares && name < so_far.size(); ++name) {
-      if (name > 0 && (so_far[name] == "-p" || so_far[name] == "--")) continue;
-      const Builtin* builtin =
-          has_slash(so_far[name]) ? nullptr : builtin_of(state, command_named(state, so_far[name]));
-      if (builtin != nullptr && builtin->has(Builtin::is_command)) continue;
-      declares = builtin != nullptr && builtin->has(Builtin::declares);
-    }
-  }
-  return true;
+bool SimpleCommands::takes_test_shortcut(const syntax::Simple& node) {
+  return shape_of(node) == CommandShape::test && node.command->function().body == nullptr &&
+         expander.takes_shortcuts() && try_test(node, expander, state.status);
 }
 
-bool SimpleCommands::expand_arguments(const syntax::Simple& node, Arguments& arguments) {
-  expand::Expander::FieldList fields(expander);
-  if (shape_of(node) == CommandShape::declaration) {
-    if (!expand_declaration(node, fields)) return false;
+/// The same in bash, which keeps the command, its last argument and its status.
+[[gnu::noinline]] Flow SimpleCommands::run_recorded(const syntax::Simple& node, Mode mode) {
+  Flow flow = Flow::next;
+  if (!traps.announce(node, flow)) return flow;
+  if (state.options.has_either(Option::xtrace, Option::noexec) || state.disabled_builtins != 0)
+      [[unlikely]] {
+    flow = run_general(node, mode);
+  } else if (shape_of(node) == CommandShape::assignments) {
+    flow = run_assignments(node, mode);
+    state.recent.last_argument = "";
+  } else if (shape_of(node) == CommandShape::test && node.command->name.size() == 1 &&
+             takes_test_shortcut(node)) {
+    state.recent.last_argument = "]";
+  } else if (state.options.has(Option::keyword)) [[unlikely]] {
+    const ArenaScope temporaries(arena);
+    flow = run_general(with_all_assignments_first(node, arena), mode);
   } else {
-    for (const syntax::Word& word : node.words) {
-      if (!fields.add(word)) return false;
-    }
+    flow = run_general(node, mode);
   }
-  arguments = fields.finish();
-  return true;
+  state.recent.end_command(state.status);
+  return flow;
 }
 
 [[gnu::noinline]] Flow SimpleCommands::run_general(const syntax::Simple& node, Mode mode) {
   if (is_dry_run(state)) return Flow::next;
   const ArenaScope temporaries(arena);
-  running.substitution_status = 0;
+  running = {mode, 0};
   Arguments words;
-  if (!expand_arguments(node, words)) return traps.fail_expansion();
+  if (!expand_arguments(expander, node, shape_of(node) == CommandShape::declaration, words))
+    return traps.fail_expansion();
   Arguments arguments = words;
-  const Target target = words.empty() ? Target{} : find_target(state, command_of(node), arguments);
-  if (node.redirections == nullptr && node.assignments.empty() &&
-      !state.options.has(Option::xtrace)) {
-    return dispatch(target, arguments, mode, node);
-  }
-  return run_with_setting(node, target, words, arguments, mode);
+  const Target target = words.empty() ? Target{} : find_target(state, node.command, arguments);
+  const bool is_bare = node.redirections == nullptr && node.assignments.empty() &&
+                       !state.options.has(Option::xtrace);
+  const Flow flow = is_bare ? dispatch(target, arguments, mode, node)
+                            : run_with_setting(node, target, words, arguments, mode);
+  if (state.rules->records_commands) state.record_last_argument(words.empty() ? "" : words.back());
+  return flow;
 }
 
 [[gnu::noinline]] Flow SimpleCommands::run_with_setting(const syntax::Simple& node,
                                                         const Target& target, Arguments words,
                                                         Arguments arguments, Mode mode) {
   const io::RedirectionScope redirections(io);
+  Prefixes prefixes(expander, tracer);
+  const auto assign_and_trace = [&] {
+    const Restore traced_from(tracer.redirection_mark, redirections.mark());
+    if (!prefixes.assign(node.assignments, target, arguments)) return false;
+    if (state.options.has(Option::xtrace)) tracer.trace(node, words);
+    return true;
+  };
+  const bool assigns_first =
+      state.rules->assigns_before_redirecting &&
+      (words.empty() || node.assignments.empty() || has_constant_redirections(node));
+  if (assigns_first && !assign_and_trace()) return traps.fail_expansion();
   if (const Redirecting result = redirector.apply(node.redirections); result != Redirecting::done) {
     if (result == Redirecting::expansion_failed) return traps.fail_expansion();
-    state.status = state::status_error;
+    state.status = state.rules->expansion_error_status;
     return target.is_special ? Flow::error : Flow::next;
   }
-  const bool is_exec = target.builtin != nullptr && target.builtin->has(Builtin::is_exec);
-  const bool assignments_last =
-      words.empty() || target.is_special ||
-      (target.builtin != nullptr && target.builtin->has(Builtin::is_local));
-  std::optional<state::VariableScope> scope;
-  if (!assignments_last && !node.assignments.empty()) scope.emplace(state.variables);
-  if (!assign_for_command(node, !assignments_last,
-                          !assignments_last || (is_exec && arguments.size() > 1))) {
-    return traps.fail_expansion();
-  }
-  if (state.options.has(Option::xtrace)) tracer.trace(node, words, redirections.mark());
-  if (is_exec) io.keep_redirections(redirections.mark());
+  if (!assigns_first && !assign_and_trace()) return traps.fail_expansion();
+  if (target.builtin != nullptr && target.builtin->has(Builtin::is_exec))
+    io.keep_redirections(redirections.mark());
   const Flow flow = dispatch(target, arguments, mode, node);
-  if (scope && is_ending(state, flow)) scope->abandon();
+  if (is_ending(state, flow)) prefixes.keep();
   return flow;
 }
 
@@ -165,7 +170,24 @@ Flow SimpleCommands::dispatch(const Target& target, Arguments arguments, Mode mo
     return Flow::next;
   }
   const Program program{arguments, target.command, target.path, &node, expander.unit};
+  if (state.rules->has_call_hooks && try_not_found_handler(program)) return Flow::next;
   return programs.run(program, mode.is_last() && !has_traps(state));
+}
+
+/// True if bash's command_not_found_handle has run, in a subshell, in the program's place.
+[[gnu::noinline]] bool SimpleCommands::try_not_found_handler(const Program& program) {
+  const state::Command* handler = state.commands.find("command_not_found_handle");
+  if (handler == nullptr || handler->function().body == nullptr) return false;
+  Buffer storage;
+  if (state::locate(state, program.arguments[0], program.path, storage).error != ENOENT)
+    return false;
+  std::vector<std::string_view> arguments{handler->name};
+  arguments.insert(arguments.end(), program.arguments.begin(), program.arguments.end());
+  const SubshellSpec spec{.fork_reason = state.shortcuts().subshell ? nullptr : shortcut_is_off};
+  state::Process process = bodies.run(spec, [&] { calls.call(*handler, arguments, {}); });
+  programs.await({&process, 1});
+  state.status = state::exit_status_of(process.wait_status);
+  return true;
 }
 
 Flow SimpleCommands::run_builtin(const Target& target, Arguments arguments, Mode mode) {
@@ -175,29 +197,18 @@ Flow SimpleCommands::run_builtin(const Target& target, Arguments arguments, Mode
   const builtins::Result result = builtins::invoke(*target.builtin, context, arguments);
   state.status = result.status;
   if (result.flow != Flow::error || target.is_special) return result.flow;
-  state.variables.close_scope(scope);
+  if (!state.rules->errors_pass_builtins) state.variables.close_scope(scope);
   return Flow::next;
 }
 
-Flow SimpleCommands::run_assignments(const syntax::Simple& node) {
+Flow SimpleCommands::run_assignments(const syntax::Simple& node, Mode mode) {
   const ArenaScope temporaries(arena);
-  running.substitution_status = 0;
+  running = {mode, 0};
   for (const syntax::Assignment& assignment : node.assignments) {
     if (!expand::assign(expander, assignment)) return traps.fail_expansion();
   }
   state.status = running.substitution_status;
   return Flow::next;
-}
-
-bool SimpleCommands::assign_for_command(const syntax::Simple& node, bool temporarily,
-                                        bool exports) {
-  for (const syntax::Assignment& assignment : node.assignments) {
-    state::Variable& variable = expander.variable(assignment);
-    if (temporarily) state.variables.make_local(variable);
-    if (!expand::assign(expander, assignment)) return false;
-    if (exports) state.variables.mark_exported(variable);
-  }
-  return true;
 }
 
 }  // namespace spry::exec

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "shell/exec/parts.hpp"
+#include "shell/exec/programs.hpp"
 #include "shell/exec/targets.hpp"
 
 namespace spry::exec {
@@ -15,6 +16,7 @@ struct SimpleCommandsUses {
   Calls& calls;
   TrapRunner& traps;
   Redirector& redirector;
+  SubshellBodies& bodies;
   Tracer& tracer;
   BuiltinHost& host;
   Running& running;
@@ -29,13 +31,13 @@ class SimpleCommands : SimpleCommandsUses {
 
  private:
   void classify(const syntax::Simple& node);
-  Flow run_assignments(const syntax::Simple& node);
+  bool takes_test_shortcut(const syntax::Simple& node);
+  Flow run_recorded(const syntax::Simple& node, Mode mode);
+  Flow run_assignments(const syntax::Simple& node, Mode mode);
   Flow run_general(const syntax::Simple& node, Mode mode);
-  bool expand_arguments(const syntax::Simple& node, Arguments& arguments);
-  bool expand_declaration(const syntax::Simple& node, expand::Expander::FieldList& fields);
   Flow run_with_setting(const syntax::Simple& node, const Target& target, Arguments words,
                         Arguments arguments, Mode mode);
-  bool assign_for_command(const syntax::Simple& node, bool temporarily, bool exports);
+  bool try_not_found_handler(const Program& program);
   Flow dispatch(const Target& target, Arguments arguments, Mode mode, const syntax::Simple& node);
   Flow run_builtin(const Target& target, Arguments arguments, Mode mode);
 };

@@ -1,6 +1,7 @@
 #include "shell/exec/start_errors.hpp"
 
 #include <fcntl.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
 #include <algorithm>
@@ -10,6 +11,7 @@
 
 #include "shell/io/report.hpp"
 #include "shell/syntax/strays.hpp"
+#include "sys/access.hpp"
 #include "sys/descriptor.hpp"
 #include "sys/error.hpp"
 
@@ -28,7 +30,8 @@ std::optional<std::string> first_line_of(const char* path, const state::State& s
 
 /// The kernel's error may be about the program, or about what it names to run it.
 std::string explain(const char* path, int error, const state::State& state) {
-  const bool could_run = path != nullptr && faccessat(state.directory.handle(), path, X_OK, 0) == 0;
+  const bool could_run =
+      path != nullptr && sys::check_access(state.directory.handle(), path, X_OK, 0) == 0;
   const std::optional<std::string> line = could_run ? first_line_of(path, state) : std::nullopt;
   if (!line || !line->starts_with("#!") ||
       (error != ENOENT && error != ENOTDIR && error != EACCES)) {
@@ -48,17 +51,28 @@ std::string explain(const char* path, int error, const state::State& state) {
   return concatenate({"its interpreter ", interpreter, " cannot be run: ", sys::error_text(error)});
 }
 
+std::string explain_as_bash(const char* path, int error, const state::State& state) {
+  if (path == nullptr) return error == ENOENT ? "command not found" : sys::error_text(error);
+  struct stat status {};
+  if (fstatat(state.directory.handle(), path, &status, 0) != 0) return sys::error_text(error);
+  if (S_ISDIR(status.st_mode)) return sys::error_text(EISDIR);
+  return (error == ENOEXEC  ? "cannot execute binary file: "
+          : error == ENOENT ? "cannot execute: "
+                            : "") +
+         explain(path, error, state);
+}
+
 std::string_view hint_for(std::string_view name) {
-  if (name == "source") return " (source is a bash feature; use . instead)";
-  if (name == "[[") return " ([[ is a bash feature; use [ instead)";
+  if (name == "source") return " (source is a bash feature; use . instead, or spry --bash)";
+  if (name == "[[") return " ([[ is a bash feature; use [ instead, or spry --bash)";
   if (name.substr(name_length(name)).starts_with('[') &&
       name.find("]=") != std::string_view::npos) {
-    return " (arrays are a bash feature)";
+    return " (arrays are a bash feature; use spry --bash)";
   }
   for (const char* word :
        {"function", "declare", "typeset", "let", "shopt", "pushd", "popd", "mapfile", "select",
         "readarray", "coproc", "disown", "builtin", "dirs", "compgen", "complete"}) {
-    if (name == word) return " (that is a bash feature)";
+    if (name == word) return " (that is a bash feature; use spry --bash)";
   }
   return "";
 }
@@ -80,6 +94,11 @@ int report_start_failure(std::string_view name, const char* path, spawn::Failure
         state, io,
         {name, ": cannot start: ", spawn::step_name(failure.step), ": ", sys::error_text(error)});
     return failure.step == spawn::Step::create ? state::status_error : state::status_cannot_run;
+  }
+  if (state.rules->bash_messages) {
+    io::report(state, io,
+               {path != nullptr ? path : name, ": ", explain_as_bash(path, error, state)});
+    return error == ENOENT ? state::status_not_found : state::status_cannot_run;
   }
   io::report(state, io,
              {name, ": ", explain(path, error, state), error == ENOENT ? hint_for(name) : ""});

@@ -5,8 +5,10 @@
 #include <cerrno>
 
 #include "shell/builtins/invocation.hpp"
+#include "shell/builtins/script_search.hpp"
 #include "shell/exec/first_variables.hpp"
 #include "shell/exec/observers.hpp"
+#include "shell/exec/startup_files.hpp"
 #include "sys/error.hpp"
 
 namespace spry::exec {
@@ -20,26 +22,19 @@ Flow finish_with(Shell& shell, int status) {
   return Flow::exit;
 }
 
-/// An error ends the file, but not the shell.
-Flow read_profile(Shell& shell, const char* path) {
-  if (shell.scripts.run_file(path) == Flow::exit) return Flow::exit;
-  shell.state.variables.close_scope(0);
-  return Flow::next;
-}
-
-Flow read_profiles(Shell& shell) {
-  if (read_profile(shell, "/etc/profile") == Flow::exit) return Flow::exit;
-  const auto home = shell.state.variables.get("HOME");
-  if (!home || !shell.state.variables.trusts_environment) return Flow::next;
-  return read_profile(shell, concatenate({*home, "/.profile"}).c_str());
-}
-
 Flow run_script(Shell& shell, std::string_view path, std::string_view own_name) {
-  if (const std::optional<Flow> flow = shell.scripts.run_file(path.data())) return *flow;
+  if (const std::optional<Flow> flow = shell.scripts.run_script(path.data())) return *flow;
   const int error = errno;
+  if (error == ENOENT && shell.state.rules->searches_for_script) {
+    const std::string found = builtins::find_script(shell.state, shell.io, path);
+    if (const auto flow = found.empty() ? std::nullopt : shell.scripts.run_script(found.c_str()))
+      return *flow;
+  }
   shell.state.origin = {};
   shell.state.shell_name = own_name;
-  io::report(shell.state, shell.io, {"cannot open ", path, ": ", sys::error_text(error)});
+  io::report(
+      shell.state, shell.io,
+      {shell.state.rules->bash_messages ? "" : "cannot open ", path, ": ", sys::error_text(error)});
   return finish_with(shell, error == ENOENT || error == ENOTDIR ? state::status_not_found
                                                                 : state::status_cannot_run);
 }
@@ -66,31 +61,26 @@ std::string_view take_input(Shell& shell, builtins::Invocation& invocation) {
   return input;
 }
 
-Flow read_env_file(Shell& shell) {
-  const auto file = shell.state.variables.get("ENV");
-  if (!file || !shell.state.variables.trusts_environment) return Flow::next;
-  return shell.scripts.run_file(shell.substitutions.expand_text(*file).c_str())
-      .value_or(Flow::next);
-}
-
 Flow prepare_session(Shell& shell, const builtins::Invocation& invocation,
                      Surroundings& surroundings) {
   state::State& state = shell.state;
   const bool is_interactive = state.options.has(Option::interactive);
-  if (is_interactive) surroundings.become_interactive();
+  if (is_interactive) {
+    state.options.set(state::Shopt::expand_aliases, true);
+    surroundings.become_interactive();
+  }
   if (is_interactive && !invocation.monitor_was_given) state.options.set(Option::monitor, true);
   if (state.options.has(Option::monitor)) {
     builtins::Context context = shell.host.context("set");
     builtins::apply_monitor_option(context);
   }
-  if (invocation.is_login && read_profiles(shell) == Flow::exit) return Flow::exit;
-  return is_interactive ? read_env_file(shell) : Flow::next;
+  return read_startup_files(shell, invocation);
 }
 
 void choose_dialect(state::State& state, std::string_view own_name, Arguments& words) {
   const bool has_flag = !words.empty() && words[0] == "--bash";
   if (has_flag) words = words.subspan(1);
-  if (!has_flag && !own_name.ends_with("bash")) return;
+  if (!has_flag && !names_bash(own_name)) return;
   state.rules = &state::bash_rules;
   state.options = state::Options::bash_defaults();
 }
@@ -111,12 +101,16 @@ Flow start_and_run(Shell& shell, Arguments argv, Surroundings& surroundings) {
   state::State& state = shell.state;
   const std::string_view own_name = state.shell_name = argv[0];
   Arguments words = argv.subspan(1);
-  choose_dialect(state, own_name, words);
-  set_first_variables(state, shell.io);
   const char* profile = take_profile_option(words);
+  choose_dialect(state, own_name, words);
+  if (profile == nullptr) profile = take_profile_option(words);
+  set_first_variables(state, shell.io);
   auto invocation = apply_arguments(shell, words);
   if (!invocation) return finish_with(shell, state::status_error);
+  if (invocation->has_answered) return finish_with(shell, 0);
   invocation->is_login |= own_name.starts_with('-');
+  state.options.set(state::Shopt::login_shell, invocation->is_login);
+  state.options.set(Option::command_string, invocation->has_command);
   const std::string_view input = take_input(shell, *invocation);
   if (invocation->has_command) state.command_string = input;
   const bool reads_input = state.options.has(Option::standard_input);
@@ -137,6 +131,13 @@ Flow start_and_run(Shell& shell, Arguments argv, Surroundings& surroundings) {
 
 void run_shell(Shell& shell, Arguments argv, Surroundings& surroundings) {
   start_and_run(shell, argv, surroundings);
+}
+
+bool names_bash(std::string_view own_name) {
+  if (!own_name.ends_with("bash")) return false;
+  own_name.remove_prefix(own_name.rfind('/') + 1);
+  return own_name == "bash" || own_name == "spry-bash" || own_name == "-bash" ||
+         own_name == "-spry-bash";
 }
 
 }  // namespace spry::exec

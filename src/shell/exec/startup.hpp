@@ -20,6 +20,9 @@ class Surroundings {
   ~Surroundings() = default;
 };
 
+/// Whether a shell that is started under this name speaks bash's dialect.
+bool names_bash(std::string_view own_name);
+
 /// A shell's whole life but its EXIT trap. The state holds the inherited variables and nothing
 /// else. `argv` starts with the shell's own name, and outlives the shell.
 void run_shell(Shell& shell, Arguments argv, Surroundings& surroundings);

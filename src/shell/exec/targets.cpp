@@ -34,7 +34,7 @@ std::size_t skip_builtin_prefix(const state::State& state, Arguments arguments) 
 }  // namespace
 
 state::Command& command_named(state::State& state, std::string_view name) {
-  state::Command& command = state.commands[name];
+  state::Command& command = state.commands.named(name);
   if (!command.is_classified) [[unlikely]] {
     command.builtin = builtins::find(name);
     command.utility = utilities::find_utility(name);

@@ -2,8 +2,6 @@
 
 namespace spry::exec {
 
-namespace {
-
 enum class Comparison : std::uint8_t {
   none,
   empty,
@@ -18,13 +16,15 @@ enum class Comparison : std::uint8_t {
   greater_or_equal,
 };
 
-struct Form {
+struct TestForm {
   Comparison comparison = Comparison::none;
   const syntax::Word* left = nullptr;
   const syntax::Word* right = nullptr;
   bool right_is_constant = false;
   std::int64_t constant = 0;
 };
+
+namespace {
 
 std::string_view constant_text(const syntax::Word& word) {
   return expand::Expander::shape_of(word) == expand::Shape::constant ? word.first->text() : "";
@@ -40,7 +40,7 @@ Comparison binary_comparison(std::string_view word) {
   return Comparison::none;
 }
 
-Form form_of(const syntax::Simple& node) {
+TestForm form_of(const syntax::Simple& node) {
   if (!node.assignments.empty() || node.redirections != nullptr) return {};
   std::span<const syntax::Word> operands = node.words.subspan(1);
   if (constant_text(node.words[0]) == "[") {
@@ -53,7 +53,7 @@ Form form_of(const syntax::Simple& node) {
     if (name == "-n") return {Comparison::not_empty, &operands[1]};
   }
   if (operands.size() != 3 || operands[0].count != 1 || operands[2].count != 1) return {};
-  Form form{binary_comparison(constant_text(operands[1])), operands.data(), &operands[2]};
+  TestForm form{binary_comparison(constant_text(operands[1])), operands.data(), &operands[2]};
   form.right_is_constant = parse_canonical(constant_text(operands[2]), form.constant);
   return form;
 }
@@ -71,16 +71,15 @@ bool compare(Comparison comparison, std::int64_t left, std::int64_t right) {
 
 }  // namespace
 
-// The form is kept with the command's name, which is never compiled as anything else.
 bool prepare_test(const syntax::Simple& node, Arena& arena) {
-  const Form form = form_of(node);
+  const TestForm form = form_of(node);
   if (form.comparison == Comparison::none) return false;
-  node.words[0].compiled = arena.make<Form>(form);
+  node.test = arena.make<TestForm>(form);
   return true;
 }
 
 bool try_test(const syntax::Simple& node, expand::Expander& expander, int& status) {
-  const Form& form = *static_cast<const Form*>(node.words[0].compiled);
+  const TestForm& form = *node.test;
   bool holds = false;
   if (form.comparison >= Comparison::equal) {
     std::int64_t left = 0;

@@ -2,9 +2,16 @@
 
 #include <unistd.h>
 
+#include <climits>
+
+#include "base/quoting.hpp"
 #include "base/restore.hpp"
+#include "base/utf8.hpp"
+#include "shell/exec/prompt_escapes.hpp"
 #include "shell/exec/substitutions.hpp"
+#include "shell/expand/arithmetic.hpp"
 #include "shell/expand/assignments.hpp"
+#include "shell/syntax/listing.hpp"
 
 namespace spry::exec {
 
@@ -17,25 +24,84 @@ bool holds_imported_commands(std::string_view prompt, std::string_view imported)
 
 }  // namespace
 
-void Tracer::trace(const syntax::Simple& node, Arguments arguments, std::size_t redirection_mark) {
+std::string Tracer::prompt() {
+  const std::string_view text = state.variables.get("PS4").value_or("");
+  // Whoever sets the environment does not thereby get to run commands.
+  const bool is_trusted = !holds_imported_commands(text, state.imported_ps4);
+  if (!state.rules->traces_in_detail) return substitutions.expand_text(text, is_trusted);
+  const std::string shown = substitutions.expand_text(decode_prompt(state, text), is_trusted);
+  std::string depth;
+  for (std::uint32_t i = 0; i < state.trace_depth && !shown.empty(); ++i) {
+    depth.append(shown, 0, utf8::decode(shown).length);
+  }
+  return depth + shown;
+}
+
+int Tracer::descriptor() {
+  const auto text =
+      state.rules->traces_in_detail ? state.variables.get("BASH_XTRACEFD") : std::nullopt;
+  const std::int64_t number = text ? parse_decimal(*text).value_or(-1) : -1;
+  const bool is_open = number >= 0 && number <= INT_MAX && io.is_open(static_cast<int>(number));
+  return is_open ? static_cast<int>(number) : STDERR_FILENO;
+}
+
+void Tracer::show(std::string_view text) {
   if (is_tracing_) return;
   const Restore tracing(is_tracing_, true);
-  const std::string_view prompt = state.variables.get("PS4").value_or("");
-  // Whoever sets the environment does not thereby get to run commands.
-  std::string line =
-      substitutions.expand_text(prompt, !holds_imported_commands(prompt, state.imported_ps4));
+  const std::string line = concatenate({prompt(), text, "\n"});
+  const int target = descriptor();
+  const io::RedirectionScope scope(io);
+  if (redirection_mark) io.redirect(target, io.stream_before(*redirection_mark, target));
+  io.write(target, line);
+}
+
+void Tracer::trace(const syntax::Simple& node, Arguments arguments) {
+  const bool quotes = state.rules->traces_in_detail;
+  if (quotes && arguments.empty()) return;
+  std::string line;
   const char* gap = "";
-  for (const syntax::Assignment& assignment : node.assignments) {
+  for (const syntax::Assignment& assignment :
+       node.assignments.first(quotes ? 0 : node.assignments.size())) {
     line += concatenate({std::exchange(gap, " "), assignment.name, "=",
                          expander.variable(assignment).value().text()});
   }
-  for (const std::string_view argument : arguments)
-    line += concatenate({std::exchange(gap, " "), argument});
-  line += '\n';
-  // The trace goes where standard error went before the command's own redirections.
-  const io::RedirectionScope scope(io);
-  io.redirect(STDERR_FILENO, io.stream_before(redirection_mark, STDERR_FILENO));
-  io.write(STDERR_FILENO, line);
+  for (const std::string_view argument : arguments) {
+    line += std::exchange(gap, " ");
+    line += quotes ? quoted_as(Quoting::trace, argument, state.variables.is_utf8()) : argument;
+  }
+  show(line);
+}
+
+bool Tracer::assign(const syntax::Assignment& assignment) {
+  if (assignment.array != nullptr) {
+    show(syntax::assignment_listing(assignment));
+    return expand::assign(expander, assignment);
+  }
+  std::string_view value;
+  if (!expander.text(assignment.value, value)) return false;
+  value = expander.arena().copy(value);
+  const auto* subscript = assignment.subscript;
+  show(concatenate(
+      {assignment.name, subscript != nullptr ? concatenate({"[", subscript->source, "]"}) : "",
+       assignment.appends ? "+=" : "=",
+       value.empty() ? "" : quoted_as(Quoting::trace, value, state.variables.is_utf8())}));
+  syntax::Part literal;
+  literal.quoted = true;
+  literal.bytes = value.data();
+  literal.size = static_cast<std::uint32_t>(value.size());
+  syntax::Assignment expanded = assignment;
+  expanded.value = {};
+  expanded.value.first = &literal;
+  expanded.value.count = 1;
+  return expand::assign(expander, expanded);
+}
+
+bool Tracer::evaluate(const syntax::Expression& expression, std::int64_t& result) {
+  std::string_view text;
+  if (!expander.text(expression, text)) return false;
+  text = expander.arena().copy(text);
+  show(concatenate({"(( ", text, " ))"}));
+  return expand::evaluate(expander, text, result, "((");
 }
 
 }  // namespace spry::exec

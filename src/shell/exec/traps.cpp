@@ -1,6 +1,8 @@
 #include "shell/exec/traps.hpp"
 
 #include <bit>
+#include <string>
+#include <vector>
 
 #include "base/restore.hpp"
 #include "shell/exec/scripts.hpp"
@@ -10,16 +12,87 @@ namespace spry::exec {
 
 namespace signals = state::signals;
 
-Flow TrapRunner::run_trap(int condition) {
-  const std::string action = *state.traps.action(condition);  // It may replace itself.
-  if (condition == state::Traps::on_exit) state.traps.set(condition, std::nullopt);
+using state::CommandTraps;
+
+namespace {
+
+/// An action leaves `$_`, PIPESTATUS and BASH_COMMAND as they were.
+class RecentKeeper {
+ public:
+  explicit RecentKeeper(state::State& state)
+      : state_(state),
+        last_argument_(state.recent.last_argument),
+        was_in_trap_(std::exchange(state.recent.is_in_trap, true)),
+        earlier_stages_(state.recent.earlier_stages.begin(), state.recent.earlier_stages.end()),
+        last_stage_(state.recent.last_stage) {}
+
+  void put_back() {
+    state_.recent.is_in_trap = was_in_trap_;
+    if (!state_.rules->records_commands) return;
+    state_.record_last_argument(last_argument_);
+    state_.record_stages(earlier_stages_, last_stage_);
+  }
+
+ private:
+  state::State& state_;
+  std::string last_argument_;
+  bool was_in_trap_;
+  std::vector<int> earlier_stages_;
+  int last_stage_;
+};
+
+}  // namespace
+
+/// The status is kept unless the action jumps. `action` must not be the trap's own text, since
+/// it may replace itself.
+Flow TrapRunner::run_action(const std::string& action, int* own_status) {
   const int status = state.status;
   const Restore before(state.status_before_trap, status);
   const Restore depth(state.trap_call_depth, state.call_depth + 1);
+  const Restore outer(running, running);
   const Restore line(state.line, state.line);
-  const Flow flow = scripts.run_text(action, {});
+  RecentKeeper recent(state);
+  Flow flow = scripts.run_text(action, {});
+  recent.put_back();
+  if (flow == Flow::error && !state.rules->special_builtins_are_strict) flow = Flow::next;
+  if (own_status != nullptr) *own_status = state.status;
   if (flow == Flow::next) state.status = status;
   return flow;
+}
+
+Flow TrapRunner::run_trap(int condition) {
+  const std::string action = *state.traps.action(condition);
+  if (condition == state::Traps::on_exit) state.traps.set(condition, std::nullopt);
+  const Restore line(state.line, state.rules->traps_count_own_lines ? 1 : state.line);
+  return run_action(action, nullptr);
+}
+
+Flow TrapRunner::run_command_trap(CommandTraps::Event event, int* own_status) {
+  CommandTraps& all = state.command_traps;
+  if (!all.is_armed(event) || (all.running & CommandTraps::bit(event)) != 0) return Flow::next;
+  const Restore once(all.running, all.running | CommandTraps::bit(event));
+  return run_action(std::string(*all.action(event)), own_status);
+}
+
+/// Under extdebug, a status other than 0 skips the command, and 2 returns from the call.
+bool TrapRunner::run_debug_trap(Flow& flow) {
+  int verdict = 0;
+  flow = run_command_trap(CommandTraps::on_debug, &verdict);
+  if (flow != Flow::next) return false;
+  if (verdict == 0 || !state.options.has(state::Shopt::extdebug)) return true;
+  const bool returns = verdict == 2 && state.can_return();
+  if (returns) flow = Flow::return_from_call;
+  state.status = returns ? verdict : 0;
+  return false;
+}
+
+Flow TrapRunner::end_call_with_traps(Flow flow) {
+  if (is_ending(state, flow) && state.rules->exit_trap_runs_in_place) run_exit_trap();
+  if (flow != Flow::next ||
+      (state.command_traps.running & CommandTraps::bit(CommandTraps::on_debug)) != 0)
+    return flow;
+  flow = run_command_trap(CommandTraps::on_return);
+  return flow == Flow::return_from_call ? Flow::next : flow;
 }
 
 bool TrapRunner::is_interrupted() {
@@ -38,7 +111,7 @@ Flow TrapRunner::handle_signals() {
     const int signal = std::countr_zero(waiting) + 1;
     signals::take(signal);
     if (state.traps.action(signal) != nullptr) {
-      const Restore running(state.running_traps, state.running_traps | signals::bit(signal));
+      const Restore once(state.running_traps, state.running_traps | signals::bit(signal));
       if (const Flow flow = run_trap(signal); flow != Flow::next) return flow;
     } else if (signal == SIGINT) {
       state.status = state::status_signal_base + SIGINT;
@@ -51,11 +124,13 @@ Flow TrapRunner::handle_signals() {
 void TrapRunner::run_exit_trap() {
   if (state.traps.action(state::Traps::on_exit) == nullptr) return;
   const Restore loops(state.loops, state::Loops{});
+  const Restore exiting(state.is_exiting, true);
   run_trap(state::Traps::on_exit);
 }
 
 Flow TrapRunner::after_failure() {
-  return state.options.has(state::Option::errexit) ? Flow::exit : Flow::next;
+  const Flow flow = run_command_trap(CommandTraps::on_error);
+  return flow == Flow::next && state.options.has(state::Option::errexit) ? Flow::exit : flow;
 }
 
 Flow TrapRunner::fail_expansion() {

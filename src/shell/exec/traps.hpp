@@ -9,6 +9,7 @@ struct TrapRunnerUses {
   expand::Expander& expander;
   Subshells& subshells;
   Scripts& scripts;
+  Running& running;
 };
 
 /// Runs traps, and applies `set -e`.
@@ -30,6 +31,27 @@ class TrapRunner : TrapRunnerUses {
     return state.status == 0 || mode.is_tested() || flow != Flow::next ? flow : after_failure();
   }
 
+  /// In bash, what precedes a command: notes it for BASH_COMMAND, and runs the DEBUG trap.
+  /// False if the command is to be skipped, and then `flow` says how to go on.
+  bool announce(const syntax::Node& command, Flow& flow) {
+    if (!state.recent.is_in_trap) {
+      state.recent.command = &command;
+      state.recent.unit = expander.unit;
+    }
+    return lets_command_run(flow);
+  }
+
+  bool lets_command_run(Flow& flow) {
+    return !state.command_traps.is_armed(state::CommandTraps::on_debug) || run_debug_trap(flow);
+  }
+
+  /// What ends a function or a dot script, while it is still the running one. Takes a `return`.
+  Flow end_call(Flow flow) {
+    if (flow == Flow::return_from_call) flow = Flow::next;
+    return flow == Flow::next && !state.command_traps.any_armed() ? flow
+                                                                  : end_call_with_traps(flow);
+  }
+
   /// What follows an expansion that has reported an error.
   [[gnu::cold]] Flow fail_expansion();
 
@@ -41,7 +63,11 @@ class TrapRunner : TrapRunnerUses {
  private:
   Flow handle_signals();
   Flow after_failure();
+  Flow end_call_with_traps(Flow flow);
+  bool run_debug_trap(Flow& flow);
   Flow run_trap(int condition);
+  Flow run_command_trap(state::CommandTraps::Event event, int* own_status = nullptr);
+  Flow run_action(const std::string& action, int* own_status);
 };
 
 }  // namespace spry::exec

@@ -2,15 +2,25 @@
 
 #include "base/stack_guard.hpp"
 #include "shell/exec/calls.hpp"
+#include "shell/exec/conditions.hpp"
 #include "shell/exec/loops.hpp"
 #include "shell/exec/pipelines.hpp"
 #include "shell/exec/redirections.hpp"
 #include "shell/exec/simple.hpp"
+#include "shell/exec/stopwatch.hpp"
 #include "shell/exec/traps.hpp"
 
 namespace spry::exec {
 
 using syntax::NodeKind;
+
+namespace {
+
+bool is_final(const syntax::CaseClause::Item& item) {
+  return !item.falls_through && !item.tests_next;
+}
+
+}  // namespace
 
 Flow Walker::run(const syntax::Node& node, Mode mode) {
   if (node.kind == NodeKind::simple)
@@ -36,6 +46,15 @@ Flow Walker::run_compound(const syntax::Node& node, Mode mode) {
     case NodeKind::pipeline:
       return traps.conclude(pipelines.run(node, node.as<syntax::Pipeline>().stages, mode), mode);
     case NodeKind::simple: return run(node, mode);
+    case NodeKind::arithmetic:
+      return traps.conclude(conditions.run(node.as<syntax::ArithmeticCommand>(), mode), mode);
+    case NodeKind::test:
+      return traps.conclude(conditions.run(node.as<syntax::TestCommand>(), mode), mode);
+    case NodeKind::arithmetic_loop:
+      return loops.run(node.as<syntax::ArithmeticLoop>(), mode.not_last());
+    case NodeKind::select_loop:
+      return loops.run_select(node.as<syntax::ForLoop>(), mode.not_last());
+    case NodeKind::timed: return run_timed(node.as<syntax::Timed>(), mode);
     case NodeKind::negation: break;
   }
   const Flow flow = run(*node.as<syntax::Wrapper>().body, Mode::condition());
@@ -72,13 +91,11 @@ Flow Walker::run_compound(const syntax::Node& node, Mode mode) {
   return Flow::next;
 }
 
-/// Gives the number of items if none matches.
-bool Walker::find_case_item(const syntax::CaseClause& node, std::size_t& index) {
-  const ArenaScope temporaries(arena);
-  std::string_view subject;
-  if (!expander.text(node.subject, subject)) return false;
+/// Looks from `index` on, and gives the number of items if none matches.
+bool Walker::find_case_item(const syntax::CaseClause& node, std::string_view& subject,
+                            std::size_t& index) {
   bool subject_is_safe = false;
-  for (index = 0; index < node.items.size(); ++index) {
+  for (; index < node.items.size(); ++index) {
     for (const syntax::Word& word : node.items[index].patterns) {
       const pattern::Glob* glob = expander.known_pattern(word);
       if (glob == nullptr) {
@@ -94,20 +111,45 @@ bool Walker::find_case_item(const syntax::CaseClause& node, std::size_t& index) 
 
 [[gnu::noinline]] Flow Walker::run_case(const syntax::CaseClause& node, Mode mode) {
   state.line = node.line;
-  std::size_t first = 0;
-  if (!find_case_item(node, first)) return traps.fail_expansion();
-  if (const Flow flow = traps.run_pending(); flow != Flow::next) return flow;
+  Flow flow = Flow::next;
+  if (state.rules->records_commands && !conditions.announce(node, mode, flow)) return flow;
+  const ArenaScope temporaries(arena);
+  std::string_view subject;
+  std::size_t index = 0;
+  if (!expander.text(node.subject, subject) || !find_case_item(node, subject, index))
+    return traps.fail_expansion();
+  if (flow = traps.run_pending(); flow != Flow::next) return flow;
+  if (index < node.items.size() && node.items[index].body != nullptr &&
+      is_final(node.items[index])) {
+    return run(*node.items[index].body, mode);
+  }
+  return run_case_items(node, subject, index, mode);
+}
+
+/// Runs the item at `index`, if any, and those that `;&` and `;;&` lead on to.
+Flow Walker::run_case_items(const syntax::CaseClause& node, std::string_view subject,
+                            std::size_t index, Mode mode) {
+  if (index < node.items.size()) subject = arena.copy(subject);
   bool has_run = false;
-  for (const syntax::CaseClause::Item& item : node.items.subspan(first)) {
+  while (index < node.items.size()) {
+    const syntax::CaseClause::Item& item = node.items[index++];
     if (item.body != nullptr) {
-      if (!item.falls_through) return run(*item.body, mode);
+      if (is_final(item)) return run(*item.body, mode);
       if (const Flow flow = run(*item.body, mode.not_last()); flow != Flow::next) return flow;
       has_run = true;
     }
-    if (!item.falls_through) break;
+    if (is_final(item)) break;
+    if (item.tests_next && !find_case_item(node, subject, index)) return traps.fail_expansion();
   }
   if (!has_run) state.status = 0;
   return Flow::next;
+}
+
+Flow Walker::run_timed(const syntax::Timed& node, Mode mode) {
+  const Stopwatch stopwatch;
+  const Flow flow = run(*node.body, mode.not_last());
+  stopwatch.report(state, io, node.is_portable);
+  return flow;
 }
 
 [[gnu::noinline]] Flow Walker::run_redirected(const syntax::Redirected& node, Mode mode,
@@ -127,7 +169,7 @@ bool Walker::find_case_item(const syntax::CaseClause& node, std::size_t& index) 
       io.keep_redirections(scope.mark());
       return run(*node.body, mode);
     }
-    state.status = state::status_error;
+    state.status = state.rules->expansion_error_status;
   }
   return traps.conclude(Flow::next, mode);
 }

@@ -16,7 +16,7 @@ struct WalkerUses {
   Redirector& redirector;
   SubshellBodies& bodies;
   Pipelines& pipelines;
-  Tracer& tracer;
+  Conditions& conditions;
 };
 
 /// Runs a tree: the lists and conditionals itself, and the rest through the other parts.
@@ -35,7 +35,11 @@ class Walker : WalkerUses {
   Flow run_and_or(const syntax::AndOr& node, Mode mode);
   Flow run_conditional(const syntax::Conditional& node, Mode mode);
   Flow run_case(const syntax::CaseClause& node, Mode mode);
-  bool find_case_item(const syntax::CaseClause& node, std::size_t& index);
+  bool find_case_item(const syntax::CaseClause& node, std::string_view& subject,
+                      std::size_t& index);
+  Flow run_case_items(const syntax::CaseClause& node, std::string_view subject, std::size_t index,
+                      Mode mode);
+  [[gnu::cold]] Flow run_timed(const syntax::Timed& node, Mode mode);
 };
 
 }  // namespace spry::exec

@@ -28,7 +28,8 @@ class CommandTraps {
 
   /// What `trap` prints, or null. A subshell shows its parent's, though they are not armed.
   const std::string* action(Event event) const {
-    return table_ && table_->actions[event] ? &*table_->actions[event] : nullptr;
+    const bool has_one = table_ && table_->actions[event] && (hidden_ & bit(event)) == 0;
+    return has_one ? &*table_->actions[event] : nullptr;
   }
 
   /// No action removes the trap.
@@ -36,11 +37,25 @@ class CommandTraps {
     if (!table_ || table_->is_shared())
       table_ = table_ ? make_ref<Table>(*table_) : make_ref<Table>();
     table_->actions[event] = text;
+    hidden_ &= static_cast<std::uint8_t>(~bit(event));
     disarm(event);
     if (text && !text->empty()) armed_ |= bit(event);
   }
 
-  void disarm(Event event) { armed_ &= static_cast<std::uint8_t>(~bit(event)); }
+  /// For a call that does not inherit the trap.
+  void hide(Event event) {
+    if (!is_armed(event)) return;
+    hidden_ |= bit(event);
+    disarm(event);
+  }
+
+  /// After that call: brings the trap back from `before`, unless the call has set its own.
+  void reveal(Event event, const CommandTraps& before) {
+    if (!before.is_armed(event) || action(event) != nullptr) return;
+    if (table_.get() != before.table_.get()) return set(event, *before.action(event));
+    hidden_ &= static_cast<std::uint8_t>(~bit(event));
+    armed_ |= bit(event);
+  }
 
   void enter_subshell(const Options& options) {
     if (!any_armed()) return;
@@ -59,7 +74,10 @@ class CommandTraps {
     std::array<std::optional<std::string>, 3> actions;
   };
 
+  void disarm(Event event) { armed_ &= static_cast<std::uint8_t>(~bit(event)); }
+
   std::uint8_t armed_ = 0;
+  std::uint8_t hidden_ = 0;
   Ref<Table> table_;
 };
 

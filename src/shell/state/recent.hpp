@@ -16,6 +16,11 @@ struct Recent {
     if (unit == finished.get()) finished_unit = finished;
   }
 
+  void end_command(int status) {
+    earlier_stages = {};
+    last_stage = status;
+  }
+
   std::string_view last_argument;
 
   /// The exit statuses of the last foreground pipeline. A lone command is a last stage.
@@ -24,6 +29,7 @@ struct Recent {
 
   /// The command that is running or ran last, outside traps; null before the first.
   const syntax::Node* command = nullptr;
+  bool is_in_trap = false;
   const syntax::Unit* unit = nullptr;  // Which owns `command`.
   Ref<syntax::Unit> finished_unit;     // The same, once nothing else keeps it.
 };

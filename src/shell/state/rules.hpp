@@ -31,6 +31,36 @@ class Rules {
   /// `$_`, BASH_COMMAND and the DEBUG trap.
   const bool records_commands = bash_;
   const bool substitutions_drop_errexit = native_;
+  /// Even `command eval` does not stop an error that ends scripts.
+  const bool errors_pass_builtins = bash_;
+  /// A command goes on without a prefix that cannot be assigned.
+  const bool prefix_errors_are_passed = native_;
+  const bool assigns_before_redirecting = bash_;
+  /// It runs where `exit` was called, inside the functions and their redirections.
+  const bool exit_trap_runs_in_place = bash_;
+  /// `$(break)` and `break | cat` end their subshells in both; `(break)` has no loop in bash.
+  const bool parentheses_hide_loops = bash_;
+  /// In the action for a signal or EXIT, LINENO starts from 1.
+  const bool traps_count_own_lines = bash_;
+  const bool hashall_looks_ahead = !bash_;
+  const bool aliases_always_expand = !bash_;
+  /// command_not_found_handle and FUNCNEST.
+  const bool has_call_hooks = bash_;
+  /// Words are quoted, each assignment and compound command has a line, PS4 shows the depth, and
+  /// BASH_XTRACEFD names the file.
+  const bool traces_in_detail = bash_;
+  const bool verbose_shows_evals = bash_;
+  /// BASH_ENV, .bash_profile and .bashrc, rather than ENV and .profile.
+  const bool reads_bash_files = native_;
+  /// --norc and the like, -O, SHELLOPTS and BASHOPTS.
+  const bool takes_long_options = bash_;
+  /// ERR, DEBUG and RETURN, and `trap -l`.
+  const bool has_command_traps = bash_;
+  const bool traps_are_listed_with_sig = native_;
+  /// A script named to the shell is also sought along PATH.
+  const bool searches_for_script = bash_;
+  /// The status of a -c string that a parameter's error ends.
+  const int command_string_error_status = bash_ ? 127 : 2;
 
   // Variables.
 

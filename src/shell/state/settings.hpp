@@ -86,6 +86,8 @@ struct Settings {
   std::string_view imported_ps4;        // As it came from the environment.
   std::string_view command_string;      // The operand of -c.
   std::uint32_t call_depth = 0;         // Functions, dot scripts, evals and traps under way.
+  std::uint32_t trace_depth = 0;        // Evals, dot scripts, traps and substitutions under way.
+  bool is_exiting = false;              // Its EXIT trap is running.
   bool in_function = false;
   bool has_started_jobs = false;  // In this very shell or subshell.
   bool controls_jobs = false;     // `set -m` is in force, and was set in this very shell.

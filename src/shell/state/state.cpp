@@ -52,7 +52,7 @@ Checkpoint::Checkpoint(State& state)
   state.traps.enter_subshell();
   state.command_traps.enter_subshell(state.options);
   state.loops.outside_subshell = state.loops.depth;
-  state.controls_jobs = state.has_started_jobs = false;
+  state.controls_jobs = state.has_started_jobs = state.is_exiting = false;
   state.status_before_trap = -1;
   state.running_traps = 0;
 }

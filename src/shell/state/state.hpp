@@ -67,6 +67,20 @@ class State : public Settings {
     recent.last_argument = storage.view();
   }
   void record_pipeline(std::span<const Process> stages);
+  void record_stages(std::span<const int> earlier, int last) {
+    std::vector<int>& storage = recent_storage().earlier_stages;
+    storage.assign(earlier.begin(), earlier.end());
+    recent.earlier_stages = storage;
+    recent.last_stage = last;
+  }
+
+  bool is_in_subshell() const { return subshell_depth_ > shell_depth; }
+  bool expands_aliases() const {
+    return rules->aliases_always_expand || options.has(Shopt::expand_aliases);
+  }
+
+  /// Whether a function or a dot script is running.
+  bool can_return() const { return frame != nullptr && frame->kind != Frame::Kind::main; }
 
   mode_t umask();
   void set_umask(mode_t mask);

@@ -1,0 +1,98 @@
+// bash's hash.
+
+#include "shell/builtins/all.hpp"
+#include "shell/builtins/support.hpp"
+#include "shell/state/search.hpp"
+
+namespace spry::builtins {
+
+namespace {
+
+struct HashRequest {
+  bool forgets_all = false;
+  bool forgets = false;
+  bool prints = false;
+  bool as_commands = false;
+  std::optional<std::string_view> path;
+};
+
+void print_remembered(Context& context, const HashRequest& request, std::string_view name,
+                      std::string_view path, bool with_name) {
+  if (request.as_commands) {
+    print(context, {"builtin hash -p ", path, " ", name, "\n"});
+  } else {
+    print(context, {with_name ? name : "", with_name ? "\t" : "", path, "\n"});
+  }
+}
+
+void list_remembered(Context& context, const HashRequest& request) {
+  const state::Commands& commands = context.state.commands;
+  const std::vector<const state::Command*> all = commands.remembered();
+  if (!request.as_commands && !(all.empty() && context.state.options.has(state::Option::posix))) {
+    print(context, {all.empty() ? "hash: hash table empty\n" : "hits\tcommand\n"});
+  }
+  for (const state::Command* command : all) {
+    if (!request.as_commands) print(context, {"   0\t"});  // Uses are not counted.
+    print_remembered(context, request, command->name, commands.location(*command), false);
+  }
+}
+
+/// False if there is no such program.
+bool hash_one(Context& context, const HashRequest& request, std::string_view name,
+              bool is_one_of_many) {
+  state::State& state = context.state;
+  state::Command& command = state.commands.named(name);
+  const char* known = state.commands.location(command);
+  if (request.prints) {
+    if (known != nullptr) print_remembered(context, request, name, known, is_one_of_many);
+    return known != nullptr;
+  }
+  if (name.find('/') != std::string_view::npos) return true;
+  if (request.path) {
+    state.commands.remember(command, *request.path);
+    return true;
+  }
+  if (!request.forgets &&
+      (command.function().body != nullptr || find_enabled(state, name) != nullptr))
+    return true;
+  state.commands.forget(command);
+  Buffer storage;
+  return request.forgets
+             ? known != nullptr
+             : state::locate(state, name, state::SearchPath::variable, storage).path != nullptr;
+}
+
+}  // namespace
+
+Result run_bash_hash(Context& context, Arguments arguments) {
+  if (!context.state.options.has(state::Option::hashall)) {
+    context.complain({"hashing disabled"});
+    return 1;
+  }
+  OptionReader options(context, arguments, "dlp:rt");
+  HashRequest request;
+  while (const char letter = options.next()) {
+    request.forgets_all |= letter == 'r';
+    request.forgets |= letter == 'd';
+    request.prints |= letter == 't';
+    request.as_commands |= letter == 'l';
+    if (letter == 'p') request.path = options.value();
+  }
+  if (options.failed()) return state::status_error;
+  const Arguments names = options.operands();
+  if (names.empty() && (request.prints || request.forgets)) {
+    context.complain({request.prints ? "-t" : "-d", ": option requires an argument"});
+    return 1;
+  }
+  if (request.forgets_all) context.state.variables.forget_locations();
+  if (names.empty() && !request.forgets_all) list_remembered(context, request);
+  int status = 0;
+  for (const std::string_view name : names) {
+    if (hash_one(context, request, name, names.size() > 1)) continue;
+    context.complain({name, ": not found"});
+    status = 1;
+  }
+  return status;
+}
+
+}  // namespace spry::builtins

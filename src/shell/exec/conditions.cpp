@@ -1,0 +1,53 @@
+#include "shell/exec/conditions.hpp"
+
+#include "shell/exec/tracing.hpp"
+#include "shell/exec/traps.hpp"
+#include "shell/expand/arithmetic.hpp"
+#include "shell/profile/hooks.hpp"
+#include "shell/syntax/listing.hpp"
+
+namespace spry::exec {
+
+bool Conditions::announce(const syntax::Node& command, Mode mode, Flow& flow) {
+  state.line = command.line;
+  running.mode = mode;
+  if (tracer.wants_detail()) [[unlikely]]
+    tracer.show(syntax::command_heading(command));
+  return traps.announce(command, flow);
+}
+
+bool Conditions::evaluate(const syntax::Node& command, const syntax::Expression& expression,
+                          std::int64_t& result, Flow& flow) {
+  state.line = command.line;
+  profile::command_starts();
+  if (!traps.announce(command, flow)) return false;
+  const ArenaScope temporaries(arena);
+  if (tracer.wants_detail() ? tracer.evaluate(expression, result)
+                            : expand::evaluate(expander, expression, result, "(("))
+    return true;
+  flow = expander.failure_of_command();
+  return false;
+}
+
+Flow Conditions::run(const syntax::ArithmeticCommand& node, Mode mode) {
+  running.mode = mode;
+  Flow flow = Flow::next;
+  if (std::int64_t result = 0; evaluate(node, node.expression, result, flow))
+    state.status = result != 0 ? 0 : 1;
+  state.recent.end_command(state.status);
+  return flow;
+}
+
+Flow Conditions::run(const syntax::TestCommand& node, Mode mode) {
+  state.line = node.line;
+  running.mode = mode;
+  profile::command_starts();
+  Flow flow = Flow::next;
+  if (!traps.announce(node, flow)) return flow;
+  const ArenaScope temporaries(arena);
+  state.status = 2;  // [[ ]] GOES HERE
+  state.recent.end_command(state.status);
+  return flow;
+}
+
+}  // namespace spry::exec

@@ -1,0 +1,61 @@
+#include "shell/exec/prefixes.hpp"
+
+#include <vector>
+
+#include "shell/exec/tracing.hpp"
+#include "shell/expand/assignments.hpp"
+
+namespace spry::exec {
+
+using builtins::Builtin;
+
+bool Prefixes::assign(std::span<const syntax::Assignment> assignments, const Target& target,
+                      Arguments arguments) {
+  if (assignments.empty()) return true;
+  state::State& state = expander_.state();
+  const auto is = [&](Builtin::Trait trait) {
+    return target.builtin != nullptr && target.builtin->has(trait);
+  };
+  const bool lasts = arguments.empty() || target.is_special || is(Builtin::is_local);
+  const bool exports = !lasts || (is(Builtin::is_exec) && arguments.size() > 1);
+  if (!lasts) scope_.emplace(state.variables);
+  for (const syntax::Assignment& assignment : assignments) {
+    state::Variable& variable = expander_.variable(assignment);
+    if (variable.is_readonly() && !arguments.empty() && state.rules->prefix_errors_are_passed) {
+      expander_.refuse_readonly(variable);
+      continue;
+    }
+    if (!lasts) state.variables.make_local(variable);
+    if (!(tracer_.wants_detail() ? tracer_.assign(assignment)
+                                 : expand::assign(expander_, assignment)))
+      return false;
+    if (exports) state.variables.mark_exported(variable);
+  }
+  return true;
+}
+
+const syntax::Simple& with_all_assignments_first(const syntax::Simple& node, Arena& arena) {
+  std::vector<syntax::Assignment> assignments(node.assignments.begin(), node.assignments.end());
+  std::vector<syntax::Word> words;
+  for (const syntax::Word& word : node.words) {
+    const std::string_view start = word.is_assignment ? word.first->text() : "";
+    const std::size_t length = name_length(start);
+    if (!start.substr(length).starts_with('=')) {
+      words.push_back(word);
+      continue;
+    }
+    const std::span<syntax::Part> parts = arena.copy_array(word.parts());
+    parts[0].bytes += length + 1;
+    parts[0].size -= static_cast<std::uint32_t>(length + 1);
+    syntax::Assignment& assignment = assignments.emplace_back();
+    assignment.name = arena.copy(start.substr(0, length));
+    assignment.value.first = parts.data();
+    assignment.value.count = word.count;
+  }
+  auto* moved = arena.make<syntax::Simple>(node);
+  moved->assignments = arena.copy_array<syntax::Assignment>(assignments);
+  moved->words = arena.copy_array<syntax::Word>(words);
+  return *moved;
+}
+
+}  // namespace spry::exec

@@ -1,0 +1,33 @@
+#pragma once
+
+#include <optional>
+
+#include "shell/exec/parts.hpp"
+#include "shell/exec/targets.hpp"
+
+namespace spry::exec {
+
+/// The assignments before a command's name. Those that are temporary end with this object.
+class Prefixes {
+ public:
+  Prefixes(expand::Expander& expander, Tracer& tracer) : expander_(expander), tracer_(tracer) {}
+
+  /// `arguments` are the command's, if it has any. False after an error that stops the command.
+  bool assign(std::span<const syntax::Assignment> assignments, const Target& target,
+              Arguments arguments);
+
+  /// Leaves them as they are, for the EXIT trap.
+  void keep() {
+    if (scope_) scope_->abandon();
+  }
+
+ private:
+  expand::Expander& expander_;
+  Tracer& tracer_;
+  std::optional<state::VariableScope> scope_;
+};
+
+/// For bash's `set -k`: the command with every word that looks like an assignment taken as one.
+const syntax::Simple& with_all_assignments_first(const syntax::Simple& node, Arena& arena);
+
+}  // namespace spry::exec
