@@ -92,13 +92,33 @@ SHELL_CODE = [
     ("descriptors", "v=$(exec 3>&1 >/dev/null 2>&1; echo a >&3); echo $v", "a\n"),
     ("a here-document", "v=$(read w <<E\na\nE\necho $w); echo $v", "a\n"),
     ("an error", "(: ${u?}) 2>&-; echo $?", "2\n"),
-    ("an exit trap", "(trap 'echo a' EXIT)", "a\n"),
 ]
-TRAPS = {"": "", " under traps": "trap : EXIT; trap 'exit 1' HUP INT PIPE TERM; trap '' QUIT; "}
+TRAPS = "trap : EXIT; trap 'exit 1' HUP INT PIPE TERM; trap '' QUIT; "
+UNSEEN = ("cd", "recursion", "descriptors", "a here-document", "state", "an error")
 NO_PROCESS = [
-    Case(f"no process/{name}{suffix}", f"{traps}{script}\n:", stdout)
-    for suffix, traps in TRAPS.items()
+    Case(f"no process/{name}", f"{script}\n:", stdout) for name, script, stdout in SHELL_CODE
+] + [
+    # Under traps, the first subshell whose work others can see needs the witness.
+    Case(
+        f"no process/{name} under traps",
+        f"{TRAPS}{script}\n{script}\n:",
+        stdout * 2,
+        spawns=0 if name in UNSEEN else 1,
+    )
     for name, script, stdout in SHELL_CODE
+]
+
+WITNESS = [
+    Case("witness/one serves all", TRAPS + "(/bin/kill -0 $$; :); " * 2 + ":", spawns=3, execs=2),
+    Case("witness/none at the end", TRAPS + "v=$(/bin/kill -0 $$); :", spawns=1, execs=1),
+    Case("witness/an exit trap forks", "(trap 'echo a' EXIT); :", "a\n", forks=1),
+    Case(
+        "witness/a fork stands in for it",
+        TRAPS + "(echo a; echo b); :",
+        "a\nb\n",
+        forks=1,
+        env={"SPRY_DISABLE": "vfork"},
+    ),
 ]
 
 UTILITIES = [
@@ -151,4 +171,4 @@ REFUSALS = [
     ),
 ]
 
-CASES = SPAWNS + FORKS + IN_PLACE + NO_PROCESS + UTILITIES + REFUSALS
+CASES = SPAWNS + FORKS + IN_PLACE + NO_PROCESS + WITNESS + UTILITIES + REFUSALS

@@ -3,6 +3,7 @@
 #include "shell/builtins/all.hpp"
 #include "shell/builtins/job_id.hpp"
 #include "shell/builtins/support.hpp"
+#include "shell/state/witness.hpp"
 
 namespace spry::builtins {
 namespace {
@@ -12,6 +13,7 @@ using state::Job;
 
 /// A pending signal that the shell will act on; 0 if there is none.
 int interrupting_signal(const state::State& state) {
+  if (const int signal = signals::pending_fatal()) return signal;
   const signals::Set pending = signals::pending();
   for (int signal = 1; pending != 0 && signal <= signals::highest; ++signal) {
     if ((pending & signals::bit(signal)) == 0) continue;
@@ -58,6 +60,7 @@ Result run_wait(Context& context, Arguments arguments) {
   if (options.failed()) return state::status_error;
   state::State& state = context.state;
   context.io.give_back_read_ahead();
+  if (!state.is_undoable()) state::witness::dismiss();
   if (options.operands().empty()) {
     if (const int signal = await(state, nullptr)) return state::status_signal_base + signal;
     state.jobs.remove_ended();

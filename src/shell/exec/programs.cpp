@@ -8,6 +8,7 @@
 #include <cerrno>
 #include <climits>
 
+#include "base/restore.hpp"
 #include "shell/exec/start_errors.hpp"
 #include "shell/exec/utility_host.hpp"
 #include "shell/profile/hooks.hpp"
@@ -41,18 +42,31 @@ char* as_argument(const char* text) {
 
 }  // namespace
 
-bool Programs::run_in_process(const Program& program, const state::Location& location) {
+bool Programs::run_in_process(const Program& program, const state::Location& location,
+                              bool is_last) {
   const Level* level = subshells_.innermost();
   const bool is_job = state_.controls_jobs || (level != nullptr && level->spec().needs_process);
   if (location.path == nullptr || is_job || !state_.shortcuts().utilities) return false;
+  const Restore last(utility_is_last_, is_last);
   const std::optional<int> status = try_utility({program, location, state_, io_, *this});
   if (status) state_.status = *status;
   return status.has_value();
 }
 
+int Programs::end_utility_by(int signal) {
+  if (utility_is_last_) {
+    if (state_.is_undoable()) subshells_.end_by_signal(signal);
+    state_.jobs.release_terminal();
+    profile::process_ends();
+    signals::die_by(signal);
+  }
+  announce_death(signal);
+  return state::status_signal_base + signal;
+}
+
 Flow Programs::run(const Program& program, bool is_last) {
   state::Location location = state::locate(state_, program.arguments[0], program.path, found_path_);
-  if (run_in_process(program, location)) return Flow::next;
+  if (run_in_process(program, location, is_last)) return Flow::next;
   return start(program, location, is_last && !state_.controls_jobs ? Role::successor : Role::child);
 }
 
@@ -61,7 +75,7 @@ Flow Programs::replace_shell(const Program& program) {
   // does not.
   if (state_.traps.any_active()) subshells_.detach_innermost("exec in a subshell with a trap");
   const auto location = state::locate(state_, program.arguments[0], program.path, found_path_);
-  if (state_.is_undoable() && run_in_process(program, location)) return Flow::exit;
+  if (state_.is_undoable() && run_in_process(program, location, true)) return Flow::exit;
   const Flow flow = start(program, location, Role::replacement);
   const bool survives =
       state_.options.has(state::Option::interactive) && state_.subshell_depth() == 0;
@@ -70,8 +84,7 @@ Flow Programs::replace_shell(const Program& program) {
 
 /// Makes sure that the program's parent will be the process that a script would expect.
 void Programs::prepare_subshells(const Program& program, Role role) {
-  if (!state_.is_undoable()) return;
-  if (role == Role::replacement || asks_for_parent(program)) {
+  if (state_.is_undoable() && (role == Role::replacement || asks_for_parent(program))) {
     constexpr const char* reason = "a program may ask for its parent";
     role == Role::child ? subshells_.detach_innermost(reason) : subshells_.detach_enclosing(reason);
   }
@@ -79,6 +92,7 @@ void Programs::prepare_subshells(const Program& program, Role role) {
 }
 
 spawn::Plan Programs::plan_for(const Program& program, const char* path, Role role) {
+  const io::NoDetach no_detach;  // The table's moves are those of this process.
   char** argv = arena_.allocate_array<char*>(program.arguments.size() + 1);
   *std::ranges::transform(program.arguments, argv, [](auto word) {
      return as_argument(word.data());
@@ -146,6 +160,7 @@ io::Channel* Programs::capture_to_read_at_once() {
   if (child.pid() < 0) return {child.finish()};
   state_.jobs.expect(child.pid());
   io_.close_write_end(capture);
+  const Restore successor(subshells_.innermost()->successor, child.pid());
   capture.finish();
   const spawn::Failure failure = child.finish();
   if (failure) state_.jobs.collect(child.pid(), true);
@@ -214,19 +229,40 @@ Flow Programs::start(const Program& program, const state::Location& location, Ro
   return finish({{&process, 1}, program.node, Ref(program.unit), group, false});
 }
 
+/// Ends the subshells that signals have killed. Gives the signal that ends the shell, if one does.
+int Programs::give_up_after_signal(pid_t child) {
+  if (signals::pending() == 0) [[likely]]
+    return 0;
+  subshells_.notice_signals();
+  const int signal = signals::pending_fatal();
+  if (signal != 0) state_.jobs.abandon(child);
+  return signal;
+}
+
 int Programs::wait_while_draining(pid_t child) {
   // Without a pidfd, nothing says when the child ends, so look often at first and then less.
   const sys::Descriptor ending(static_cast<int>(syscall(SYS_pidfd_open, child, 0)));
   constexpr int longest_pause_ms = 20;
   for (int pause = 1;; pause = std::min(pause * 2, longest_pause_ms)) {
-    if (const auto status = state_.jobs.collect(child, !io_.has_live_captures())) return *status;
+    if (!io_.has_live_captures()) return wait_for(child);
+    if (const int signal = give_up_after_signal(child)) return signal;
+    if (const auto status = state_.jobs.collect(child, false)) return *status;
     io_.poll_with_captures({ending.get(), POLLIN, 0}, ending ? io::Scheduler::forever : pause);
   }
 }
 
 int Programs::wait_for(pid_t child) {
-  return io_.has_live_captures() ? wait_while_draining(child)
-                                 : state_.jobs.collect(child, true).value_or(0);
+  if (io_.has_live_captures()) return wait_while_draining(child);
+  for (;;) {
+    if (const int signal = give_up_after_signal(child)) return signal;
+    if (const auto status = state_.jobs.collect_or_wake(child)) return *status;
+  }
+}
+
+void Programs::announce_death(int wait_status) {
+  if (!WIFSIGNALED(wait_status) || signals::pending_fatal() != 0) return;
+  const std::string notice = state::death_notice(wait_status);
+  if (!notice.empty()) io_.write(STDERR_FILENO, notice + '\n');
 }
 
 void Programs::await(std::span<state::Process> processes) {
@@ -234,13 +270,8 @@ void Programs::await(std::span<state::Process> processes) {
   for (state::Process& process : processes) {
     if (process.pid != 0) process.wait_status = wait_for(process.pid);
   }
-  for (const state::Process& process : processes) {
-    if (process.wait_status == 0) continue;
-    if (signals::pending() != 0) subshells_.after_child_failed(process.wait_status);
-    if (!WIFSIGNALED(process.wait_status)) continue;
-    const std::string notice = state::death_notice(process.wait_status);
-    if (!notice.empty()) io_.write(STDERR_FILENO, notice + '\n');
-  }
+  if (signals::pending() != 0) subshells_.notice_signals();
+  for (const state::Process& process : processes) announce_death(process.wait_status);
 }
 
 Flow Programs::finish(const state::Launch& launch) {

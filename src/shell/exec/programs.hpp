@@ -38,6 +38,13 @@ class Programs {
     return state_.status;
   }
 
+  /// For an in-process utility that `signal` would have killed. Says so and gives its status, or
+  /// ends the shell or subshell whose place the real program would have taken.
+  int end_utility_by(int signal);
+
+  /// Call before an in-process utility changes files. May detach.
+  void before_effect() { subshells_.before_effect(); }
+
   /// For `exec`.
   state::Flow replace_shell(const Program& program);
 
@@ -55,7 +62,7 @@ class Programs {
     state::Process process = {};  // It has no pid if it has been waited for.
   };
 
-  bool run_in_process(const Program& program, const state::Location& location);
+  bool run_in_process(const Program& program, const state::Location& location, bool is_last);
   state::Flow start(const Program& program, const state::Location& location, Role role);
   Attempt attempt(const Program& program, const char* path, Role role);
   void prepare_subshells(const Program& program, Role role);
@@ -68,12 +75,15 @@ class Programs {
                                                        Role role);
   int wait_for(pid_t child);
   int wait_while_draining(pid_t child);
+  int give_up_after_signal(pid_t child);
+  void announce_death(int wait_status);
 
   state::State& state_;
   io::Table& io_;
   Subshells& subshells_;
   Arena& arena_;
   Buffer found_path_;
+  bool utility_is_last_ = false;
 };
 
 }  // namespace spry::exec

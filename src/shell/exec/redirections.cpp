@@ -77,6 +77,8 @@ Redirecting Redirector::apply(const syntax::Redirection* first) {
             names_file ? " (>&file is a bash feature; use >file 2>&1)" : ""});
       return Redirecting::expansion_failed;
     }
+    const bool copies = each->kind == Kind::copy_input || each->kind == Kind::copy_output;
+    if (copies && parse_decimal(word) == each->descriptor) continue;
     io::StreamRef stream;
     if (!open_target(*each, word, stream)) return Redirecting::failed;
     if (const int error = io.redirect(each->descriptor, std::move(stream))) {

@@ -7,13 +7,15 @@
 #include <algorithm>
 #include <bit>
 #include <cerrno>
-#include <ctime>
 #include <optional>
 
 #include "base/restore.hpp"
 #include "shell/io/report.hpp"
 #include "shell/profile/hooks.hpp"
+#include "shell/state/witness.hpp"
+#include "sys/clock.hpp"
 #include "sys/error.hpp"
+#include "sys/write.hpp"
 
 namespace spry::exec {
 namespace {
@@ -23,15 +25,11 @@ namespace signals = state::signals;
 // A fork costs about a tenth of the first of these, so waiting that long to avoid one is fair.
 constexpr int hurried_slice_ms = 3;
 constexpr int unsignallable_slice_ms = 20;
-
-constexpr signals::Set terminal_signals =
-    signals::bit(SIGINT) | signals::bit(SIGQUIT) | signals::bit(SIGHUP);
+constexpr int unwatched_slice_ms = 1;
 
 /// The whole milliseconds since `start`, which the first call sets.
 int milliseconds_since(std::int64_t& start) {
-  timespec time{};
-  clock_gettime(CLOCK_MONOTONIC, &time);
-  const std::int64_t now = std::int64_t{time.tv_sec} * 1'000'000 + time.tv_nsec / 1000;
+  const std::int64_t now = sys::microseconds_now();
   if (start == 0) start = now;
   return static_cast<int>(std::min<std::int64_t>((now - start) / 1000, 1'000'000));
 }
@@ -57,7 +55,7 @@ Level::Level(Subshells& subshells, const SubshellSpec& spec)
       outer_descriptors_(subshells.io_.enter_subshell()),
       descriptors_(subshells.io_.level()),
       depth_(subshells.state_.subshell_depth()),
-      signals_before_(signals::pending()) {
+      children_mark_(subshells.state_.jobs.expectation_mark()) {
   if (outer_ != nullptr) outer_->inner_ = this;
   inherit();
 }
@@ -70,6 +68,7 @@ Level::~Level() {
 
 void Level::inherit() {
   const bool shares_process = outer_ != nullptr && !outer_->owns_process_;
+  outermost_ = shares_process ? outer_->outermost_ : this;
   outermost_hurried_ = shares_process ? outer_->outermost_hurried_ : nullptr;
   if (outermost_hurried_ == nullptr && spec_.is_hurried) outermost_hurried_ = this;
   const bool outer_can_detach = shares_process && outer_->running_children_ == 0;
@@ -78,6 +77,10 @@ void Level::inherit() {
 
 bool Subshells::start(Level& level) {
   const SubshellSpec& spec = level.spec_;
+  if (signals::pending() != 0) [[unlikely]] {
+    if (level.outermost_ == &level) signals::take_sent_to_group();  // Those came too early for it.
+    notice_signals();
+  }
   if (spec.reads_nothing) io_.bind(STDIN_FILENO, io_.open("/dev/null", O_RDONLY).stream);
   if (spec.input != nullptr) io_.bind(STDIN_FILENO, spec.input->open_reader());
   if (spec.output != nullptr) io_.bind(STDOUT_FILENO, spec.output->open_writer());
@@ -109,6 +112,7 @@ bool Subshells::fork_level(Level& level, const char* reason) {
       if (placement.group >= 0) setpgid(child, placement.group);
       state_.jobs.expect(child);
       level.successor = child;
+      if (level.outermost_ == &level) state::witness::dismiss();
       return false;
     }
     error = errno;
@@ -122,21 +126,24 @@ bool Subshells::fork_level(Level& level, const char* reason) {
 }
 
 void Subshells::become(Level& level) {
+  const io::NoDetach no_detach;
   level.owns_process_ = true;
   for (Level* inner = level.inner_; inner != nullptr; inner = inner->inner_) {
     inner->inherit();
-    inner->signals_before_ = 0;
+    inner->children_mark_ = 0;
+    inner->is_watched_ = false;
   }
   state_.take_over_process(level.depth_);
 }
 
 void Subshells::detach(Level& level, const char* reason) {
+  io::NoDetach::check();
   // A signal that has already ended the subshell must not be left behind in the parent.
   notice_signals();
   while (level.outermost_hurried_ != nullptr && level.outermost_hurried_ != &level) {
-    Level& hurried = *level.outermost_hurried_;
-    if (!fork_level(hurried, "a pipeline stage needs a child")) throw Unwind{&hurried, 0};
+    detach(*level.outermost_hurried_, "a pipeline stage needs a child");
   }
+  if (level.outermost_ != &level) watch(*level.outer_);
   if (!fork_level(level, reason)) throw Unwind{&level, 0};
 }
 
@@ -154,27 +161,45 @@ void Subshells::detach_all(const char* reason) {
 }
 
 void Subshells::before_child(const Level* replaced) {
-  if (innermost() != nullptr && top_->outermost_detachable_ != replaced) share_time();
-  signals_before_child_ = signals::pending();
   while (Level* level = innermost()) {
     Level* hurried = level->outermost_hurried_;
-    if (hurried == nullptr || hurried == replaced) return;
+    if (hurried == nullptr || hurried == replaced) break;
     detach(*hurried, "a pipeline stage needs a child");
+  }
+  Level* waiting = innermost();
+  if (waiting != nullptr && waiting == replaced) {
+    waiting = waiting->outermost_ != waiting ? waiting->outer_ : nullptr;
+  }
+  if (waiting != nullptr) watch(*waiting);
+  // A program that lists processes must find none where a forking shell would have had none.
+  if (innermost() == nullptr || !top_->outermost_->is_watched_) state::witness::dismiss();
+  if (signals::pending() != 0) notice_signals();
+}
+
+/// Sees to it that a signal to the group will end `level`, and those around it.
+void Subshells::watch(Level& level) {
+  if (signals::outlived() == 0) return;
+  // A set-id shell may yet give up its privileges, which the witness would keep.
+  const bool may_share = state_.variables.shortcuts().vfork && state_.variables.trusts_environment;
+  if (may_share && state::witness::summon()) {
+    level.outermost_->is_watched_ = true;
+  } else if (level.running_children_ == 0) {
+    detach(*level.outermost_detachable_, "a subshell must be able to take signals");
   }
 }
 
-/// Whether a signal sent to the whole group would be caught, where a forked subshell would die.
-bool Subshells::misses_group_signals() const {
-  return (signals::caught() & ~signals::bit(SIGCHLD)) != 0;
+void Subshells::before_effect() {
+  if (Level* level = innermost()) watch(*level);
 }
 
-int Subshells::patience() {
+int Subshells::patience() noexcept {
   Level* level = innermost();
   if (level == nullptr) return forever;
   if (Level* hurried = level->outermost_hurried_) {
     return std::max(hurried_slice_ms - milliseconds_since(hurried->first_seen_busy_), 0);
   }
-  return misses_group_signals() ? unsignallable_slice_ms : forever;
+  // A signal that comes just before a call blocks would otherwise go unnoticed.
+  return signals::outlived() != 0 ? unsignallable_slice_ms : forever;
 }
 
 void Subshells::give_way() {
@@ -193,37 +218,46 @@ void Subshells::share_time() {
   if (level == nullptr) return;
   if (Level* hurried = level->outermost_hurried_) {
     if (patience() == 0) detach(*hurried, "a pipeline stage runs long");
-  } else if (misses_group_signals()) {
-    Level& outermost = *level->outermost_detachable_;
-    if (milliseconds_since(outermost.first_seen_busy_) >= unsignallable_slice_ms) {
-      detach(outermost, "a long subshell must be able to take signals");
-    }
+  } else if (signals::outlived() != 0 &&
+             milliseconds_since(level->outermost_->first_seen_busy_) >= unwatched_slice_ms) {
+    watch(*level);
   }
-}
-
-void Subshells::end_levels_by(signals::Set arrived) {
-  Level* level = innermost();
-  if (level == nullptr || (arrived &= ~level->signals_before_) == 0) return;
-  const int signal = std::countr_zero(arrived) + 1;
-  while (level != level->outermost_detachable_ &&
-         (level->outer_->signals_before_ & signals::bit(signal)) == 0) {
-    level = level->outer_;
-  }
-  throw Unwind{level, signal};
 }
 
 void Subshells::notice_signals() {
-  end_levels_by(signals::pending_from_terminal() & terminal_signals);
-}
-
-// Nothing says whether a signal was sent to the whole group, and so to the subshells too. We take
-// it that it was if it came while a child ran, and the child died by it or gave up.
-void Subshells::after_child_failed(int wait_status) {
-  const signals::Set suspects = WIFSIGNALED(wait_status) ? signals::bit(WTERMSIG(wait_status))
-                                                         : terminal_signals | signals::bit(SIGTERM);
-  end_levels_by(signals::pending() & ~signals_before_child_ & suspects);
+  const Level* level = innermost();
+  if (level == nullptr || signals::pending() == 0) return;
+  Level& outermost = *level->outermost_;
+  if (outermost.successor != 0) return;  // That program takes the signals now.
+  const signals::Set sent = signals::take_sent_to_group();
+  const int signal = sent != 0 ? std::countr_zero(sent) + 1 : signals::pending_fatal();
+  if (signal == 0) return;
+  state_.jobs.abandon_since(outermost.children_mark_);
+  throw Unwind{&outermost, signal};
 }
 
 void Subshells::end_by_signal(int signal) { throw Unwind{top_, signal}; }
+
+pid_t Subshells::start_writer(int descriptor, std::string_view bytes) noexcept {
+  std::optional<signals::Blocked> blocked(std::in_place);
+  const pid_t child = fork();
+  if (child != 0) return child;
+  signals::reset_for_subshell();
+  blocked.reset();
+  io_.close_all_but(descriptor);
+  _exit(sys::write_all(descriptor, bytes));
+}
+
+int Subshells::write_from_child(int descriptor, std::string_view bytes) {
+  state_.jobs.reserve_child();
+  const pid_t child = start_writer(descriptor, bytes);
+  if (child < 0) return state::wait_status_for(errno);
+  state_.jobs.expect(child);
+  return state_.jobs.collect(child, true).value_or(0);
+}
+
+int Subshells::feed_from_child(int descriptor, std::string_view bytes) noexcept {
+  return start_writer(descriptor, bytes) < 0 ? errno : 0;
+}
 
 }  // namespace spry::exec

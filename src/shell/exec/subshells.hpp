@@ -59,16 +59,18 @@ class Level {
   const SubshellSpec& spec_;
   Level* outer_;
   Level* inner_ = nullptr;
-  Level* outermost_hurried_ = nullptr;     // Among the levels that share this one's process.
+  Level* outermost_ = nullptr;             // Among the levels that share this one's process.
+  Level* outermost_hurried_ = nullptr;     // Likewise.
   Level* outermost_detachable_ = nullptr;  // Likewise.
   state::Checkpoint checkpoint_;
   io::Table::LevelMark outer_descriptors_;
   io::Table::LevelMark descriptors_;
   std::uint32_t depth_;
-  state::signals::Set signals_before_;  // Pending on entry, so not meant for this subshell.
+  std::size_t children_mark_;
   std::int64_t first_seen_busy_ = 0;
   int running_children_ = 0;
   bool owns_process_ = false;
+  bool is_watched_ = false;  // Others may know that it has begun, so the witness must stay.
 };
 
 /// Thrown to leave a level from any depth, with no further effects: it has forked and the child
@@ -83,6 +85,10 @@ struct Unwind {
 /// Children cannot be handed to another process, so a level with running children cannot detach,
 /// and neither can those around it. A hurried level might have to at any time, so it detaches
 /// before any child is made inside it.
+///
+/// A signal that the shell catches would kill forked subshells if it was sent to the whole group.
+/// So before a level does anything that could prompt one, it gets a witness or else a process. One
+/// that comes earlier cannot be told from one that came before the subshell began.
 class Subshells final : public io::Scheduler {
  public:
   Subshells(state::State& state, io::Table& io) : state_(state), io_(io) {}
@@ -108,17 +114,19 @@ class Subshells final : public io::Scheduler {
   /// Call before making a child. `replaced` is the level that ends by starting it, or null.
   void before_child(const Level* replaced);
 
-  /// Call when a foreground child has ended with a failure.
-  void after_child_failed(int wait_status);
-
   /// Call now and then during long work.
   void share_time();
 
-  int patience() override;
+  int patience() noexcept override;
   void give_way() override;
+  void before_effect() override;
   void notice_signals() override;
-  void need_own_process() override { detach_innermost("a subshell opens a file of /proc/self"); }
+  void need_own_process() override {
+    detach_innermost("a subshell uses a file that depends on its process");
+  }
   [[noreturn]] void end_by_signal(int signal) override;
+  int write_from_child(int descriptor, std::string_view bytes) override;
+  int feed_from_child(int descriptor, std::string_view bytes) noexcept override;
 
   /// While it lives, the running subshell has children and so cannot detach.
   class Pin {
@@ -142,13 +150,12 @@ class Subshells final : public io::Scheduler {
   void detach(Level& level, const char* reason);
   bool fork_level(Level& level, const char* reason);
   void become(Level& level);
-  void end_levels_by(state::signals::Set arrived);
-  bool misses_group_signals() const;
+  void watch(Level& level);
+  pid_t start_writer(int descriptor, std::string_view bytes) noexcept;
 
   state::State& state_;
   io::Table& io_;
   Level* top_ = nullptr;
-  state::signals::Set signals_before_child_ = 0;
   bool is_reporting_ = false;
 };
 

@@ -11,32 +11,36 @@
 namespace spry::io {
 
 Channel::Channel(Table& table, Use use)
-    : table_(table), older_(table.newest_channel_), birth_(++table.clock_), use_(use) {
+    : streams_(table),
+      waiter_(table),
+      older_(streams_.newest_channel),
+      birth_(++streams_.clock),
+      use_(use) {
   if (older_ != nullptr) older_->newer_ = this;
-  table.newest_channel_ = this;
+  streams_.newest_channel = this;
 }
 
 Channel::~Channel() {
   close_read_end();
   if (older_ != nullptr) older_->newer_ = newer_;
-  (newer_ != nullptr ? newer_->older_ : table_.newest_channel_) = older_;
+  (newer_ != nullptr ? newer_->older_ : streams_.newest_channel) = older_;
 }
 
 void Channel::close_read_end() {
   if (!read_end_) return;
   read_end_.reset();
-  if (use_ == Use::capture) --table_.live_captures_;
+  if (use_ == Use::capture) --streams_.live_captures;
 }
 
 StreamRef Channel::open_writer() {
-  auto stream = make_ref<Stream>(table_);
+  auto stream = make_ref<Stream>(streams_);
   stream->kind_ = Stream::Kind::sink;
   stream->channel_ = this;
   return stream;
 }
 
 StreamRef Channel::open_reader() {
-  auto stream = make_ref<Stream>(table_);
+  auto stream = make_ref<Stream>(streams_);
   if (read_end_) {
     stream->descriptor_ = std::move(read_end_);
     stream->file_type_ = Stream::FileType::other;
@@ -48,16 +52,21 @@ StreamRef Channel::open_reader() {
   return stream;
 }
 
-bool Channel::pull() {
+void Channel::fail(int error) {
+  error_ = error;
+  close_read_end();
+}
+
+void Channel::pull() {
   const std::size_t room = std::clamp<std::size_t>(bytes_.size() * 4, 1000, pipe_capacity);
   const ssize_t size = read(read_end_.get(), bytes_.reserve(room), room);
   if (size > 0) {
     bytes_.commit(static_cast<std::size_t>(size));
-  } else if (size == 0 || errno != EINTR) {
-    error_ = size == 0 ? 0 : errno;
+  } else if (size == 0) {
     close_read_end();
+  } else if (errno != EINTR) {
+    fail(errno);
   }
-  return static_cast<bool>(read_end_);
 }
 
 void Channel::catch_up() {
@@ -71,20 +80,14 @@ void Channel::catch_up() {
     if (ready == 0) return;
     if (ready > 0) {
       pull();
-    } else {
-      expect_passing_failure();
+    } else if (errno != EINTR) {
+      fail(errno);
     }
   }
 }
 
 int Channel::finish() {
-  while (read_end_) {
-    if (table_.live_captures_ == 1) {
-      pull();
-    } else {
-      table_.poll_with_captures({-1, 0, 0}, Scheduler::forever);
-    }
-  }
+  if (read_end_) waiter_.drain(*this);
   return error_;
 }
 

@@ -9,12 +9,11 @@
 
 namespace spry::io {
 
+class Table;
+class Waiter;
+
 /// What Linux gives a pipe, unless the user has very many.
 constexpr std::size_t pipe_capacity = std::size_t{64} * 1024;
-
-/// Call after a poll, or a read of bytes known to be in a pipe, has failed. Such a call can only
-/// be interrupted or lack kernel memory, so this throws std::bad_alloc unless a retry will do.
-void expect_passing_failure();
 
 /// A pipe that stays in memory until a program or another process needs an end of it.
 /// Make it before the subshell that writes to it, and keep it until that has ended.
@@ -37,21 +36,29 @@ class Channel {
   StreamRef open_reader();
 
   /// For a capture, likewise: waits for every writer to close it. Returns 0 or an errno value.
+  /// A signal may end the subshell that waits.
   int finish();
 
   Buffer& captured() { return bytes_; }
 
  private:
-  friend class Table;
+  friend class Handover;
+  friend class Streams;
+  friend class Waiter;
+  friend class Writer;
 
-  /// Reads once from the real pipe. False at its end.
-  bool pull();
+  bool is_live_capture() const { return use_ == Use::capture && read_end_; }
+
+  /// Reads once from the real pipe.
+  void pull();
 
   /// Takes what is in the real pipe now.
   void catch_up();
   void close_read_end();
+  void fail(int error);
 
-  Table& table_;
+  Streams& streams_;
+  Waiter& waiter_;
   Channel* older_;
   Channel* newer_ = nullptr;
   std::uint64_t birth_;

@@ -1,5 +1,4 @@
-// Calls that take a path. Each is first tried without following a final link, which costs
-// nothing extra and finds every name that could lead into /proc/self/fd.
+#include "shell/io/paths.hpp"
 
 #include <fcntl.h>
 #include <unistd.h>
@@ -8,17 +7,18 @@
 #include <climits>
 
 #include "base/text.hpp"
-#include "shell/io/table.hpp"
+#include "sys/access.hpp"
 
 namespace spry::io {
 namespace {
 
 constexpr std::string_view own_descriptors = "/proc/self/fd/";
+constexpr std::string_view descriptor_folder = "/dev/fd/";
 constexpr std::string_view own_directory = "/proc/self/cwd";
 constexpr int most_links = 40;
 
 bool may_name_own_process(std::string_view path) {
-  return path.starts_with("/dev/fd/") || path.starts_with("/proc/");
+  return path.starts_with(descriptor_folder) || path.starts_with("/proc/");
 }
 
 bool names_process_by_id(std::string_view path) {
@@ -53,7 +53,7 @@ bool is_own_descriptor_folder(int base, const std::string& folder) {
 }
 
 std::optional<DescriptorPath> as_descriptor(int base, std::string_view path) {
-  for (const std::string_view folder : {own_descriptors, std::string_view("/dev/fd/")}) {
+  for (const std::string_view folder : {own_descriptors, descriptor_folder}) {
     if (path.starts_with(folder)) return split_at_number(path.substr(folder.size()));
   }
   const std::size_t last = path.rfind('/') + 1;
@@ -92,7 +92,7 @@ bool is_about_path(int error) {
 }
 
 /// If `path` names one of the script's descriptors, points it at the kernel's name for that.
-int Table::translate(const char*& path, std::string& storage) {
+int Paths::translate(const char*& path, std::string& storage) {
   const int base = state_.directory.handle();
   std::string step = path;
   for (int links = 0; links < most_links; ++links) {
@@ -103,11 +103,12 @@ int Table::translate(const char*& path, std::string& storage) {
       return 0;
     }
     if (const auto found = as_descriptor(base, step)) {
-      Stream* target = names_process_by_id(step) ? stream_of_process(found->descriptor)
-                                                 : stream(found->descriptor);
+      Stream* target = names_process_by_id(step) ? entries_.stream_of_process(found->descriptor)
+                                                 : entries_.stream(found->descriptor);
       if (target == nullptr) return ENOENT;
-      if (const int error = make_real(*target)) return error;
-      if (const int error = flush_backlog(*target)) return error;
+      streams_.give_back_read_ahead();
+      if (const int error = handover_.make_real(*target)) return error;
+      if (const int error = handover_.flush_backlog(*target)) return error;
       target->is_private_pipe_ = false;
       storage = concatenate({own_descriptors, Decimal(target->descriptor_.get()), found->rest});
       path = storage.c_str();
@@ -118,22 +119,30 @@ int Table::translate(const char*& path, std::string& storage) {
   return 0;
 }
 
-int Table::open_without_stalling(const char* path, int flags, sys::Descriptor& result) {
+int Paths::open_without_stalling(const char* path, int flags, sys::Descriptor& result) {
   if (state_.is_undoable() &&
-      (has_live_captures() || scheduler_.patience() != Scheduler::forever) &&
+      (streams_.has_live_captures() || scheduler_.patience() != Scheduler::forever) &&
       open_may_block(state_.directory.handle(), path)) {
     scheduler_.give_way();
   }
   for (;;) {
     result.reset(openat(state_.directory.handle(), path, flags | O_CLOEXEC, 0666));
     if (result) return 0;
-    if (const int error = retry_after(errno)) return error;
+    if (const int error = waiter_.retry_after(errno)) return error;
   }
 }
 
-Table::Opened Table::open(const char* path, int flags) {
-  if (needs_real_process(path)) scheduler_.need_own_process();
-  give_back_read_ahead();
+/// Opening a pipe again gives the same bytes, so one that only we read need not become real.
+Stream* Paths::private_pipe_at(std::string_view path) {
+  if (!path.starts_with(descriptor_folder)) return nullptr;
+  const auto found = split_at_number(path.substr(descriptor_folder.size()));
+  Stream* pipe = found && found->rest.empty() ? entries_.stream(found->descriptor) : nullptr;
+  const bool is_private =
+      pipe != nullptr && (pipe->kind_ == Stream::Kind::source || pipe->is_private_pipe_);
+  return is_private ? pipe : nullptr;
+}
+
+Opened Paths::open_in_kernel(const char* path, int flags) {
   sys::Descriptor opened;
   int error =
       may_name_own_process(path) ? ELOOP : open_without_stalling(path, flags | O_NOFOLLOW, opened);
@@ -144,10 +153,32 @@ Table::Opened Table::open(const char* path, int flags) {
     if (error == 0) error = open_without_stalling(path, flags, opened);
   }
   if (error != 0) return {{}, error};
-  return {adopt(std::move(opened)), 0};
+  StreamRef stream = streams_.adopt(std::move(opened));
+  stream->is_private_file_ = true;
+  return {std::move(stream), 0};
 }
 
-int Table::lstat(const char* path, struct stat& status) {
+Opened Paths::open(const char* path, int flags) {
+  NoDetach::check();
+  const std::string_view name = path;
+  if (Stream* pipe = flags == O_RDONLY ? private_pipe_at(name) : nullptr) return {StreamRef(pipe)};
+  if (needs_real_process(name)) scheduler_.need_own_process();
+  const bool is_null = name == "/dev/null";
+  const bool subshell_writes = state_.is_undoable() && (flags & O_ACCMODE) != O_RDONLY && !is_null;
+  if (subshell_writes) scheduler_.before_effect();
+  streams_.give_back_read_ahead();
+  Opened opened = open_in_kernel(path, flags);
+  if (!opened.stream) return opened;
+  if (is_null) opened.stream->effect_ = Stream::Effect::none;
+  if (!subshell_writes || opened.stream->effect() != Stream::Effect::depends_on_writer)
+    return opened;
+  // The path may have led through /proc/self, so it is the subshell's process that must open it.
+  opened.stream = {};
+  scheduler_.need_own_process();
+  return open_in_kernel(path, flags);
+}
+
+int Paths::lstat(const char* path, struct stat& status) {
   std::string storage;
   if (may_name_own_process(path) && as_descriptor(state_.directory.handle(), path)) {
     if (const int error = translate(path, storage)) return error;
@@ -155,7 +186,7 @@ int Table::lstat(const char* path, struct stat& status) {
   return fstatat(state_.directory.handle(), path, &status, AT_SYMLINK_NOFOLLOW) == 0 ? 0 : errno;
 }
 
-int Table::stat(const char* path, struct stat& status) {
+int Paths::stat(const char* path, struct stat& status) {
   if (!may_name_own_process(path)) {
     const int error = lstat(path, status);
     if (error != 0 || !S_ISLNK(status.st_mode)) return error;
@@ -165,7 +196,7 @@ int Table::stat(const char* path, struct stat& status) {
   return fstatat(state_.directory.handle(), path, &status, 0) == 0 ? 0 : errno;
 }
 
-int Table::access(const char* path, int mode) {
+int Paths::access(const char* path, int mode) {
   std::string storage;
   struct stat status {};
   int error = lstat(path, status);
@@ -175,7 +206,7 @@ int Table::access(const char* path, int mode) {
   if (error != 0) return error;
   // Without the flag this is a plain system call on every kernel and in every container.
   const int flags = state_.variables.trusts_environment ? 0 : AT_EACCESS;
-  return faccessat(state_.directory.handle(), path, mode, flags) == 0 ? 0 : errno;
+  return sys::check_access(state_.directory.handle(), path, mode, flags);
 }
 
 }  // namespace spry::io

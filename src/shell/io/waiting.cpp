@@ -1,59 +1,90 @@
-// Waits for a descriptor without starving the captures or the subshells that wait their turn.
+#include "shell/io/waiting.hpp"
 
+#include <algorithm>
 #include <cerrno>
-#include <new>
+#include <climits>
 
-#include "shell/io/table.hpp"
+#include "shell/io/channel.hpp"
+#include "sys/clock.hpp"
 
 namespace spry::io {
 
-void expect_passing_failure() {
-  if (errno != EINTR && errno != EAGAIN) throw std::bad_alloc();
-}
-
-Table::Wakeup Table::poll_with_captures(pollfd wanted, int timeout) {
-  const auto is_live = [](const Channel& channel) {
-    return channel.use_ == Channel::Use::capture && channel.read_end_;
-  };
+Waiter::Wakeup Waiter::poll_with_captures(pollfd wanted, int timeout) {
   polled_.clear();
   polled_.push_back(wanted);
-  const auto count = static_cast<std::size_t>(live_captures_) + 1;
-  for (Channel* each = newest_channel_; polled_.size() < count; each = each->older_) {
-    if (is_live(*each)) polled_.push_back({each->read_end_.get(), POLLIN, 0});
+  const auto count = static_cast<std::size_t>(streams_.live_captures) + 1;
+  for (Channel* each = streams_.newest_channel; polled_.size() < count; each = each->older_) {
+    if (each->is_live_capture()) polled_.push_back({each->read_end_.get(), POLLIN, 0});
   }
   const int ready = poll(polled_.data(), count, timeout);
-  if (ready < 0) expect_passing_failure();
-  if (ready <= 0) return ready == 0 ? Wakeup::timed_out : Wakeup::other;
+  if (ready == 0) return Wakeup::timed_out;
+  if (ready < 0 && errno == EINTR) return Wakeup::other;
   std::size_t index = 1;
-  for (Channel* each = newest_channel_; index < count; each = each->older_) {
-    if (is_live(*each) && polled_[index++].revents != 0) each->pull();
+  for (Channel* each = streams_.newest_channel; index < count; each = each->older_) {
+    if (!each->is_live_capture()) continue;
+    if (polled_[index++].revents != 0) each->pull();
+    if (ready < 0) each->fail(errno);
   }
+  if (ready < 0) return Wakeup::failed;
   return polled_[0].revents != 0 ? Wakeup::ready : Wakeup::other;
 }
 
-/// True if the stream was found ready, and the caller must not block on it.
-/// False if the caller is free to block.
-bool Table::await(Stream& stream, short events) {
+bool Waiter::await(Stream& stream, short events) {
   while (state_.is_undoable()) {
-    const int patience = scheduler_.patience();
-    if (patience == Scheduler::forever && !has_live_captures()) break;
+    if (scheduler_.patience() == Scheduler::forever && !streams_.has_live_captures()) break;
     if (stream.file_type() != Stream::FileType::other) break;
-    const Wakeup wakeup = poll_with_captures({stream.descriptor_.get(), events, 0}, patience);
+    scheduler_.before_effect();
+    const Wakeup wakeup =
+        poll_with_captures({stream.descriptor_.get(), events, 0}, scheduler_.patience());
     if (wakeup == Wakeup::ready) return true;
     scheduler_.notice_signals();
-    if (wakeup == Wakeup::timed_out) scheduler_.give_way();
+    if (wakeup != Wakeup::other) scheduler_.give_way();
   }
   return false;
 }
 
-/// 0 if a call that failed with `error` should be made again, and otherwise `error`.
-int Table::retry_after(int error) {
+int Waiter::await_until(Stream& stream, std::int64_t deadline) {
+  for (;;) {
+    scheduler_.before_effect();
+    const auto left = static_cast<int>(
+        std::clamp<std::int64_t>((deadline - sys::microseconds_now() + 999) / 1000, 0, INT_MAX));
+    const int patience = scheduler_.patience();
+    const bool is_impatient = patience != Scheduler::forever && patience < left;
+    switch (
+        poll_with_captures({stream.descriptor_.get(), POLLIN, 0}, is_impatient ? patience : left)) {
+      case Wakeup::ready: return 0;
+      case Wakeup::failed: return errno;
+      case Wakeup::timed_out:
+        if (!is_impatient) return ETIMEDOUT;
+        scheduler_.give_way();
+        break;
+      case Wakeup::other:
+        if (const int error = retry_after(EINTR)) return error;
+    }
+  }
+}
+
+int Waiter::retry_after(int error) {
   if (error != EINTR) return error;
   if (state_.is_undoable()) {
     scheduler_.notice_signals();
     return 0;
   }
   return (state::signals::pending_with_action() & ~state_.running_traps) != 0 ? EINTR : 0;
+}
+
+void Waiter::drain(Channel& capture) {
+  while (capture.read_end_) {
+    if (state::signals::pending() != 0) [[unlikely]] {
+      scheduler_.notice_signals();
+      if (state::signals::pending_fatal() != 0) return;
+    }
+    if (streams_.live_captures == 1) {
+      capture.pull();
+    } else {
+      poll_with_captures({-1, 0, 0}, Scheduler::forever);
+    }
+  }
 }
 
 }  // namespace spry::io

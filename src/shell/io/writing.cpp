@@ -1,11 +1,14 @@
+#include "shell/io/writing.hpp"
+
 #include <sys/wait.h>
 #include <unistd.h>
 
 #include <cerrno>
 #include <climits>
 
-#include "shell/io/table.hpp"
+#include "shell/io/channel.hpp"
 #include "shell/profile/hooks.hpp"
+#include "sys/write.hpp"
 
 namespace spry::io {
 namespace {
@@ -34,29 +37,24 @@ bool stays_full(int descriptor) {
   return poll(&writable, 1, patience_ms) != 1;
 }
 
-int write_whole(int descriptor, std::string_view bytes) {
-  while (!bytes.empty()) {
-    const Written written = write_once(descriptor, bytes);
-    if (written.error == EAGAIN) {
-      stays_full(descriptor);
-    } else if (written.error != 0 && written.error != EINTR) {
-      return written.error;
-    }
-    bytes.remove_prefix(written.size);
-  }
-  return 0;
-}
-
 }  // namespace
 
-int Table::write(int descriptor, std::string_view bytes, int* fatal_signal) {
-  Stream* target = stream(descriptor);
+int Writer::write(int descriptor, std::string_view bytes, int* fatal_signal) {
+  NoDetach::check();
+  Stream* target = entries_.stream(descriptor);
   if (target == nullptr || target->kind_ == Stream::Kind::source) return EBADF;
   if (target->kind_ == Stream::Kind::sink) return write_to_sink(*target, bytes, fatal_signal);
   return write_to_kernel(*target, bytes, fatal_signal);
 }
 
-int Table::write_to_sink(Stream& stream, std::string_view bytes, int* fatal_signal) {
+int Writer::close_error(int descriptor) {
+  const Stream* target = entries_.stream(descriptor);
+  if (target == nullptr || target->kind_ != Stream::Kind::kernel) return 0;
+  if (target->effect_ == Stream::Effect::none) return 0;
+  return sys::close_error(target->descriptor_.get());
+}
+
+int Writer::write_to_sink(Stream& stream, std::string_view bytes, int* fatal_signal) {
   Channel& channel = *stream.channel_;
   if (channel.use_ == Channel::Use::stage && channel.bytes_.size() + bytes.size() > pipe_capacity) {
     scheduler_.give_way();
@@ -69,39 +67,36 @@ int Table::write_to_sink(Stream& stream, std::string_view bytes, int* fatal_sign
 
 /// Whether a utility could block here, and outlive a signal to the group that the shell catches.
 /// Inside an in-process subshell the scheduler sees to that.
-bool Table::must_stay_killable(Stream& stream) const {
-  return state::signals::caught() != 0 && !state_.is_undoable() &&
+bool Writer::must_stay_killable(Stream& stream) const {
+  return state::signals::outlived() != 0 && !state_.is_undoable() &&
          stream.file_type() == Stream::FileType::other;
 }
 
-/// Empty if there is no child to be had.
-[[gnu::cold]] std::optional<int> Table::write_from_child(int descriptor, std::string_view bytes,
-                                                         int& fatal_signal) {
-  state_.jobs.reserve_child();
-  std::optional<state::signals::Blocked> blocked(std::in_place);
-  const pid_t child = fork();
-  if (child == 0) state::signals::reset_for_subshell();
-  blocked.reset();
-  if (child == 0) _exit(write_whole(descriptor, bytes));
-  if (child < 0) return std::nullopt;
-  state_.jobs.expect(child);
-  const int wait_status = state_.jobs.collect(child, true).value_or(0);
+[[gnu::cold]] int Writer::write_as_program(Stream& stream, std::string_view bytes,
+                                           int& fatal_signal) {
+  const int wait_status = scheduler_.write_from_child(stream.descriptor_.get(), bytes);
   if (!WIFSIGNALED(wait_status)) return WEXITSTATUS(wait_status);
   fatal_signal = WTERMSIG(wait_status);
   return EPIPE;
 }
 
-int Table::write_to_kernel(Stream& stream, std::string_view bytes, int* fatal_signal) {
-  give_back_read_ahead();
+void Writer::prepare_subshell(Stream& stream) {
+  if (stream.effect() == Stream::Effect::depends_on_writer) scheduler_.need_own_process();
+  if (stream.effect() != Stream::Effect::none) scheduler_.before_effect();
+}
+
+int Writer::write_to_kernel(Stream& stream, std::string_view bytes, int* fatal_signal) {
+  if (state_.is_undoable() && !bytes.empty()) prepare_subshell(stream);
+  streams_.give_back_read_ahead();
   while (!bytes.empty()) {
-    // A pipe that polls as writable is sure to take only this much.
     const bool is_mortal = fatal_signal != nullptr && must_stay_killable(stream);
-    if (is_mortal && stays_full(stream.descriptor_.get())) {
-      if (const auto error = write_from_child(stream.descriptor_.get(), bytes, *fatal_signal))
-        return *error;
+    if ((fatal_signal != nullptr && stream.effect() == Stream::Effect::depends_on_writer) ||
+        (is_mortal && stays_full(stream.descriptor_.get()))) {
+      return write_as_program(stream, bytes, *fatal_signal);
     }
+    // A pipe that polls as writable is sure to take only this much.
     const std::string_view piece =
-        is_mortal || await(stream, POLLOUT) ? bytes.substr(0, PIPE_BUF) : bytes;
+        is_mortal || waiter_.await(stream, POLLOUT) ? bytes.substr(0, PIPE_BUF) : bytes;
     const int descriptor = stream.descriptor_.get();
     const bool is_isolated = fatal_signal != nullptr || state_.is_undoable();
     const Written written = (is_isolated ? write_shielded : write_once)(descriptor, piece);
@@ -113,11 +108,14 @@ int Table::write_to_kernel(Stream& stream, std::string_view bytes, int* fatal_si
     profile::may_have_blocked();
     bytes.remove_prefix(written.size);
     if (written.error == EAGAIN) {
-      poll_with_captures({descriptor, POLLOUT, 0}, Scheduler::forever);
-    } else if (written.error == EINTR) {
-      scheduler_.notice_signals();
-    } else if (written.error != 0) {
+      const auto wakeup = waiter_.poll_with_captures({descriptor, POLLOUT, 0}, Scheduler::forever);
+      if (wakeup == Waiter::Wakeup::failed) return errno;
+    } else if (written.error != 0 && written.error != EINTR) {
       return written.error;
+    }
+    if (!bytes.empty() && state::signals::pending() != 0) [[unlikely]] {
+      scheduler_.notice_signals();
+      if (state::signals::pending_fatal() != 0) return EINTR;
     }
   }
   return 0;

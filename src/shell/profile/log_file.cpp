@@ -8,6 +8,7 @@
 #include <ctime>
 
 #include "sys/signals.hpp"
+#include "sys/write.hpp"
 
 namespace spry::profile {
 namespace {
@@ -31,16 +32,9 @@ sys::Descriptor open_log(const char* path) {
 
 int write_quietly(int descriptor, std::string_view bytes) {
   const sys::BlockedSignals blocked(bit(SIGPIPE) | bit(SIGXFSZ));
-  while (!bytes.empty()) {
-    const ssize_t written = write(descriptor, bytes.data(), bytes.size());
-    if (written >= 0) {
-      bytes.remove_prefix(static_cast<std::size_t>(written));
-    } else if (const int error = errno; error != EINTR) {
-      if (error == EPIPE || error == EFBIG) discard_pending(error == EPIPE ? SIGPIPE : SIGXFSZ);
-      return error;
-    }
-  }
-  return 0;
+  const int error = sys::write_all(descriptor, bytes);
+  if (error == EPIPE || error == EFBIG) discard_pending(error == EPIPE ? SIGPIPE : SIGXFSZ);
+  return error;
 }
 
 }  // namespace spry::profile

@@ -9,6 +9,7 @@
 
 #include "shell/state/jobs.hpp"
 #include "shell/state/signals.hpp"
+#include "shell/state/witness.hpp"
 #include "sys/raw.hpp"
 
 namespace spry::state {
@@ -23,6 +24,7 @@ void Jobs::start_control(bool interactive) {
   is_controlling_ = true;
   is_interactive_ = interactive;
   signals::keep_child_statuses();
+  witness::dismiss();  // The shell may change its group.
   terminal_.acquire(interactive);
   // The shell may have to report an error while a job that is half started has the terminal.
   signals::mute(interactive ? stop_signals : terminal_.exists() ? signals::bit(SIGTTOU) : 0);
@@ -30,8 +32,13 @@ void Jobs::start_control(bool interactive) {
 
 void Jobs::stop_control() {
   is_controlling_ = false;
-  terminal_.release();
+  release_terminal();
   signals::mute(0);
+}
+
+void Jobs::release_terminal() {
+  witness::dismiss();
+  terminal_.release();
 }
 
 void Jobs::regain_terminal() {
@@ -107,7 +114,7 @@ Jobs::Outcome Jobs::run_in_foreground(const Launch& launch) {
 Jobs::Outcome Jobs::await_foreground(Job& job) {
   while (job.phase == Phase::running) {
     announce_news();
-    take_one(true);
+    take_one(Patience::endless);
   }
   const bool had_terminal = terminal_.take_back();
   const int wait_status = job.wait_status();

@@ -63,24 +63,38 @@ void Jobs::reserve_child() {
 void Jobs::expect(pid_t pid) { expected_.push_back({pid}); }
 
 std::optional<int> Jobs::collect(pid_t pid, bool block) {
+  return collect(pid, block ? Patience::endless : Patience::none);
+}
+
+std::optional<int> Jobs::collect_or_wake(pid_t pid) { return collect(pid, Patience::until_signal); }
+
+void Jobs::abandon_since(std::size_t mark) { expected_.resize(std::min(mark, expected_.size())); }
+
+void Jobs::abandon(pid_t pid) {
+  std::erase_if(expected_, [pid](const Process& child) { return child.pid == pid; });
+}
+
+std::optional<int> Jobs::collect(pid_t pid, Patience patience) {
   const auto child = find_process(expected_, pid);
   if (child == expected_.end()) return lost_child_status;
   while (child->phase != Phase::ended) {
-    if (!take_one(block) && child->phase != Phase::ended) return std::nullopt;
+    if (!take_one(patience) && child->phase != Phase::ended) return std::nullopt;
   }
   const int wait_status = child->wait_status;
   expected_.erase(child);
   return wait_status;
 }
 
-bool Jobs::take_one(bool block) {
-  const int flags = (block ? 0 : WNOHANG) | (is_controlling_ ? WUNTRACED | WCONTINUED : 0);
+bool Jobs::take_one(Patience patience) {
+  const int flags =
+      (patience == Patience::none ? WNOHANG : 0) | (is_controlling_ ? WUNTRACED | WCONTINUED : 0);
   for (;;) {
     int wait_status = 0;
     const pid_t pid = waitpid(-1, &wait_status, flags);
     if (pid > 0) record(pid, wait_status);
     if (pid >= 0) return pid > 0;
     if (errno != EINTR) break;
+    if (patience == Patience::until_signal) return false;
   }
   give_up_on_children();
   return false;
@@ -123,7 +137,7 @@ void Jobs::update_phase(Job& job) {
 
 void Jobs::reap() {
   added_since_reaping_ = 0;
-  while (!are_inherited_ && !live_.empty() && take_one(false)) {
+  while (!are_inherited_ && !live_.empty() && take_one(Patience::none)) {
   }
 }
 

@@ -102,6 +102,14 @@ class Jobs {
   /// Empty if it still runs and `block` is false. Signals do not interrupt it.
   std::optional<int> collect(pid_t pid, bool block);
 
+  /// Sleeps until that child has ended or a signal has been caught.
+  std::optional<int> collect_or_wake(pid_t pid);
+
+  /// Nobody will ask for the statuses of the children expected since `mark`, or for this one's.
+  std::size_t expectation_mark() const { return expected_.size(); }
+  void abandon_since(std::size_t mark);
+  void abandon(pid_t pid);
+
   /// Makes a job of expected children, and returns its number.
   int add_background(const Launch& launch);
 
@@ -133,8 +141,9 @@ class Jobs {
   /// Under job control: waits until the expected children end or stop, and takes the terminal back.
   Outcome run_in_foreground(const Launch& launch);
 
-  /// Gives the terminal back as it was found. Call before the shell exits or execs.
-  void release_terminal() { terminal_.release(); }
+  /// Gives the terminal back as it was found, and ends the witness. Call before the shell exits
+  /// or execs.
+  void release_terminal();
 
   // For the built-ins and the prompt.
 
@@ -153,7 +162,7 @@ class Jobs {
   std::vector<Job*> by_currency() const;
 
   /// Sleeps until a child changes state. Signals do not interrupt it.
-  void await_change() { take_one(true); }
+  void await_change() { take_one(Patience::endless); }
 
   /// Returns 0 or an errno value.
   int send(Job& job, int signal);
@@ -183,7 +192,9 @@ class Jobs {
 
  private:
   Job& add(const Launch& launch);
-  bool take_one(bool block);
+  enum class Patience : std::uint8_t { none, until_signal, endless };
+  bool take_one(Patience patience);
+  std::optional<int> collect(pid_t pid, Patience patience);
   void record(pid_t pid, int wait_status);
   void give_up_on_children();
   void update_phase(Job& job);

@@ -7,6 +7,7 @@
 #include <utility>
 
 #include "shell/state/flow.hpp"
+#include "shell/state/witness.hpp"
 
 namespace spry::state::signals {
 
@@ -17,7 +18,17 @@ namespace {
 
 constexpr Set raised_by_writes = bit(SIGPIPE) | bit(SIGXFSZ);
 
-std::atomic<Set> from_terminal{0};
+constexpr Set harmless = bit(SIGCHLD) | bit(SIGWINCH) | bit(SIGURG) | bit(SIGCONT) | bit(SIGTSTP) |
+                         bit(SIGTTIN) | bit(SIGTTOU);
+
+// Those that the processor raises are left out, since their handler must not return.
+constexpr Set fatal_by_default = bit(SIGHUP) | bit(SIGINT) | bit(SIGABRT) | bit(SIGUSR1) |
+                                 bit(SIGUSR2) | bit(SIGALRM) | bit(SIGTERM) | bit(SIGXCPU) |
+                                 bit(SIGVTALRM) | raised_by_writes;
+
+std::atomic<Set> arrivals{0};  // Those that `take_sent_to_group` has yet to look at.
+std::atomic<Set> from_keyboard{0};
+volatile pid_t senders[highest + 1];
 std::atomic<Set> wanted{0};  // Caught for the shell's sake, not merely for a WriteShield.
 volatile std::sig_atomic_t shielded_signal = 0;
 
@@ -26,6 +37,7 @@ Set ignored_on_entry = 0;
 Set ignored = 0;
 Set trapped = 0;
 Set survived = 0;
+Set fatal = 0;
 Set shielded = 0;
 Set silenced = 0;
 bool is_interactive = false;  // Or a subshell of such a shell.
@@ -42,7 +54,10 @@ void on_signal(int signal, siginfo_t* info, void* /*context*/) {
     shielded_signal = signal;
   } else if ((wanted & bit(signal)) != 0) {
     detail::pending |= bit(signal);
-    if (info->si_code == SI_KERNEL) from_terminal |= bit(signal);
+    arrivals |= bit(signal);
+    senders[signal] = info->si_pid;
+    const bool has_key = signal == SIGINT || signal == SIGQUIT;
+    if (has_key && info->si_code == SI_KERNEL) from_keyboard |= bit(signal);
   } else if (signal != SIGCHLD) {
     install_simple(signal, SIG_DFL);
     kill(getpid(), signal);
@@ -73,7 +88,7 @@ void inspect(int signal) {
 void apply(int signal) {
   const Set mask = bit(signal);
   const bool is_ignored = (ignored & mask) != 0;
-  const bool is_wanted = !is_ignored && ((trapped | survived) & mask) != 0;
+  const bool is_wanted = !is_ignored && ((trapped | survived | fatal) & mask) != 0;
   if (is_wanted) wanted |= mask;
   if (is_ignored || (silenced & ~trapped & mask) != 0) {
     install_simple(signal, signal == SIGCHLD ? SIG_DFL : SIG_IGN);
@@ -95,12 +110,27 @@ void apply_each(Set signals) {
 
 }  // namespace
 
-Set pending_from_terminal() { return from_terminal; }
+Set take_sent_to_group() {
+  const Set arrived = arrivals.exchange(0) & outlived();
+  Set sent = from_keyboard.exchange(0) & arrived;
+  for (Set left = arrived; left != 0; left &= left - 1) {
+    const int signal = std::countr_zero(left) + 1;
+    // One that was aimed at the shell's children, as by `pkill -P`, must not count for a later one.
+    const std::optional<pid_t> sender = witness::take_sender(signal);
+    if (sender && *sender == senders[signal]) sent |= bit(signal);
+  }
+  return sent;
+}
 
-Set pending_with_action() { return pending() & (trapped | bit(SIGINT)); }
+int pending_fatal() {
+  const Set waiting = pending() & fatal & ~trapped & ~survived;
+  return waiting != 0 ? std::countr_zero(waiting) + 1 : 0;
+}
+
+Set pending_with_action() { return pending() & (trapped | fatal | bit(SIGINT)); }
 
 void take(int signal) {
-  from_terminal &= ~bit(signal);
+  if ((arrivals & bit(signal)) != 0) take_sent_to_group();
   detail::pending &= ~bit(signal);
 }
 
@@ -114,6 +144,7 @@ void set_disposition(int signal, Disposition disposition) {
   if (signal == SIGKILL || signal == SIGSTOP || was_ignored_on_entry(signal)) return;
   const Set mask = bit(signal);
   inspected |= mask;
+  if ((ignored & mask) != 0) witness::take_sender(signal);  // It notes ignored ones too.
   ignored = disposition == Disposition::ignored ? ignored | mask : ignored & ~mask;
   trapped = disposition == Disposition::caught ? trapped | mask : trapped & ~mask;
   apply(signal);
@@ -130,11 +161,18 @@ void stop_surviving(Set signals) {
   apply_each(signals);
 }
 
+void catch_fatal(bool catches) {
+  const Set chosen = catches ? fatal_by_default : 0;
+  apply_each(std::exchange(fatal, chosen) ^ chosen);
+}
+
 void mute(Set signals) { apply_each(std::exchange(silenced, signals) ^ signals); }
 
 Set muted() { return silenced & ~ignored; }
 
 Set caught() { return wanted; }
+
+Set outlived() { return wanted & (trapped | survived) & ~harmless; }
 
 Set with_handlers() { return wanted | shielded; }
 
@@ -145,11 +183,13 @@ void keep_child_statuses() {
 }
 
 void reset_for_subshell() {
-  const Set changed = trapped | survived;
-  trapped = survived = 0;
+  const Set changed = trapped | survived | fatal;
+  trapped = survived = fatal = 0;
   apply_each(changed);
   detail::pending = 0;
-  from_terminal = 0;
+  arrivals = 0;
+  from_keyboard = 0;
+  witness::forget();
 }
 
 void unblock_all() {
@@ -158,6 +198,7 @@ void unblock_all() {
 }
 
 void die_by(int signal) {
+  witness::dismiss();
   install_simple(signal, SIG_DFL);
   sigset_t only;
   sigemptyset(&only);

@@ -23,10 +23,15 @@ extern volatile std::sig_atomic_t shielding;
 /// The caught signals that have arrived and have not been taken.
 inline Set pending() { return detail::pending.load(std::memory_order_relaxed); }
 
-/// Those of `pending()` that the terminal sent, and so to the whole foreground group.
-Set pending_from_terminal();
+/// Of the `outlived()` signals that have come since the last call, those that are known to have
+/// been sent to the whole process group: the keyboard's, and those that the witness got too.
+Set take_sent_to_group();
 
-/// Those of `pending()` that should cut a wait short: SIGINT, and those with a trap.
+/// A signal that is pending only because of `catch_fatal`, and so ends the shell; 0 if there is
+/// none.
+int pending_fatal();
+
+/// Those of `pending()` that should cut a wait short: SIGINT, the fatal, and those with a trap.
 Set pending_with_action();
 
 void take(int signal);
@@ -41,6 +46,9 @@ bool was_ignored_on_entry(int signal);
 void survive(Set signals);
 void stop_surviving(Set signals);
 
+/// For bash's EXIT trap: whether to catch the signals that would otherwise kill the shell.
+void catch_fatal(bool catches);
+
 /// For job control: the shell ignores exactly these where they would be standard, and so do the
 /// children that stay in its process group, which nobody could continue.
 void mute(Set signals);
@@ -48,8 +56,11 @@ void mute(Set signals);
 /// Those that a job, or a program that replaces the shell, must be told not to ignore.
 Set muted();
 
-/// Signals that are caught, whether for a trap or by `survive`.
+/// Signals that are caught, whether for a trap, by `survive` or by `catch_fatal`.
 Set caught();
+
+/// Those that the shell lives through, and that would kill a forked subshell.
+Set outlived();
 
 /// Every signal that may have a handler.
 Set with_handlers();

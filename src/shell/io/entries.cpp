@@ -1,6 +1,4 @@
-// The entries of the table, and how changes to them are undone.
-
-#include "shell/io/table.hpp"
+#include "shell/io/entries.hpp"
 
 #include <fcntl.h>
 #include <sys/resource.h>
@@ -20,13 +18,7 @@ bool is_within_limit(int descriptor) {
 
 }  // namespace
 
-StreamRef Table::adopt(sys::Descriptor descriptor) {
-  auto stream = make_ref<Stream>(*this);
-  stream->descriptor_ = std::move(descriptor);
-  return stream;
-}
-
-Stream* Table::discover(int descriptor) {
+Stream* Entries::discover(int descriptor) {
   // Every descriptor that the shell opens for itself is close-on-exec, and no inherited one is.
   const bool is_inherited = fcntl(descriptor, F_GETFD) == 0;
   if (!is_inherited && !is_within_limit(descriptor)) return nullptr;
@@ -36,7 +28,7 @@ Stream* Table::discover(int descriptor) {
   }
   Slot& slot = slots_[index];
   if (is_inherited) {
-    slot.stream = make_ref<Stream>(*this);
+    slot.stream = make_ref<Stream>(streams_);
     slot.stream->descriptor_.reset(descriptor);
     slot.stream->survives_exec_ = true;
     slot.stream->birth_ = 0;
@@ -45,39 +37,45 @@ Stream* Table::discover(int descriptor) {
   return slot.stream.get();
 }
 
-int Table::kernel_descriptor(int descriptor) {
+int Entries::kernel_descriptor(int descriptor) {
   const Stream* found = stream(descriptor);
   return found != nullptr && found->kind_ == Stream::Kind::kernel ? found->descriptor_.get() : -1;
 }
 
-bool Table::is_terminal(int descriptor) {
+bool Entries::is_terminal(int descriptor) {
   const int real = kernel_descriptor(descriptor);
   return real >= 0 && isatty(real) != 0;
 }
 
-StreamRef Table::open_text(std::string_view text) {
-  auto stream = make_ref<Stream>(*this);
-  stream->kind_ = Stream::Kind::source;
-  stream->bytes_.append(text);
-  return stream;
+int Entries::lowest_free(int least) {
+  while (is_open(least)) ++least;
+  return is_within_limit(least) ? least : -1;
 }
 
-int Table::redirect(int descriptor, StreamRef replacement) {
+int Entries::free_for_pipe() {
+  constexpr int ceiling = 64;
+  for (int descriptor = ceiling - 1; descriptor > STDERR_FILENO + 1; --descriptor) {
+    // Only a descriptor within the limit gets a slot.
+    const auto index = static_cast<std::size_t>(descriptor);
+    if (!is_open(descriptor) && index < slots_.size() && slots_[index].is_known) return descriptor;
+  }
+  return lowest_free(ceiling);
+}
+
+int Entries::redirect(int descriptor, StreamRef replacement) {
   if (stream(descriptor) == nullptr && !is_within_limit(descriptor)) return replacement ? EBADF : 0;
   redirections_.push_back({descriptor, entry(descriptor), level_.birth});
   entry(descriptor) = std::move(replacement);
   return 0;
 }
 
-void Table::restore(std::vector<Saved>& log, std::size_t mark) {
+void Entries::restore(std::vector<Saved>& log, std::size_t mark) noexcept {
   for (; log.size() > mark; log.pop_back()) {
     entry(log.back().descriptor) = std::move(log.back().stream);
   }
 }
 
-void Table::undo_redirections(std::size_t mark) { restore(redirections_, mark); }
-
-bool Table::is_restored_anyway(int descriptor, std::size_t mark) const {
+bool Entries::is_restored_anyway(int descriptor, std::size_t mark) const {
   for (std::size_t i = level_.redirections; i < mark; ++i) {
     if (redirections_[i].descriptor == descriptor) return true;
   }
@@ -87,7 +85,7 @@ bool Table::is_restored_anyway(int descriptor, std::size_t mark) const {
   return false;
 }
 
-void Table::keep_redirections(std::size_t mark) {
+void Entries::keep_redirections(std::size_t mark) {
   if (state_.is_undoable()) {
     for (std::size_t i = mark; i < redirections_.size(); ++i) {
       const Saved& saved = redirections_[i];
@@ -98,15 +96,14 @@ void Table::keep_redirections(std::size_t mark) {
   if (!state_.is_undoable() && mark == outer_redirections_) mirror_in_kernel();
 }
 
-StreamRef Table::stream_before(std::size_t mark, int descriptor) {
+StreamRef Entries::stream_before(std::size_t mark, int descriptor) {
   for (std::size_t i = mark; i < redirections_.size(); ++i) {
     if (redirections_[i].descriptor == descriptor) return redirections_[i].stream;
   }
   return StreamRef(stream(descriptor));
 }
 
-/// The entry as it was before the subshells that share this process began.
-Stream* Table::stream_of_process(int descriptor) {
+Stream* Entries::stream_of_process(int descriptor) {
   const Saved* earliest = nullptr;
   for (const std::vector<Saved>* log : {&kept_, &redirections_}) {
     const auto first = std::ranges::find_if(*log, [&](const Saved& saved) {
@@ -118,13 +115,27 @@ Stream* Table::stream_of_process(int descriptor) {
   return earliest != nullptr ? earliest->stream.get() : stream(descriptor);
 }
 
-void Table::bind(int descriptor, StreamRef replacement) {
+void Entries::bind(int descriptor, StreamRef replacement) {
   stream(descriptor);
-  kept_.push_back({descriptor, entry(descriptor), level_.birth});
+  if (state_.is_undoable() && !is_restored_anyway(descriptor, redirections_.size())) {
+    kept_.push_back({descriptor, entry(descriptor), level_.birth});
+  }
   entry(descriptor) = std::move(replacement);
 }
 
-void Table::leave_subshell(const LevelMark& outer) {
+void Entries::withhold(int descriptor) {
+  slots_[static_cast<std::size_t>(descriptor)].withheld_birth = entry(descriptor)->birth_;
+}
+
+int Entries::lend(StreamRef stream) {
+  const int descriptor = free_for_pipe();
+  if (descriptor < 0) return descriptor;
+  loans_.push_back({descriptor, {}, level_.birth});
+  entry(descriptor) = std::move(stream);
+  return descriptor;
+}
+
+void Entries::leave_subshell(const LevelMark& outer) noexcept {
   restore(kept_, level_.kept);
   level_ = outer;
 }
