@@ -36,15 +36,17 @@ std::string concatenate(std::initializer_list<std::string_view> pieces) {
 }
 
 std::string shell_quoted(std::string_view text) {
-  std::string quoted = "'";
+  // As dash writes it: each run of apostrophes goes in double quotes.
+  char quote = '\'';
+  std::string quoted(1, quote);
   for (const char c : text) {
-    if (c == '\'') {
-      quoted += R"('"'"')";
-    } else {
-      quoted += c;
+    if (const char needed = c == '\'' ? '"' : '\''; needed != quote) {
+      quoted += {quote, needed};
+      quote = needed;
     }
+    quoted += c;
   }
-  return quoted + '\'';
+  return quoted + quote;
 }
 
 }  // namespace spry

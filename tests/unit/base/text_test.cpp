@@ -51,6 +51,7 @@ TEST(Names, StartWithALetterOrUnderscore) {
 TEST(ShellQuoted, ProtectsQuotes) {
   EXPECT_EQ(shell_quoted(""), "''");
   EXPECT_EQ(shell_quoted("it's $x"), R"('it'"'"'s $x')");
+  EXPECT_EQ(shell_quoted("'x''"), R"(''"'"'x'"''")");
 }
 
 TEST(Utf8, DecodesTheEdgesOfEachLength) {
