@@ -1,8 +1,8 @@
 #!/usr/bin/env python3
 """tidy.py FILE...: runs clang-tidy, with Clang's own warnings, on many files at a time.
 
-Nearly all of clang-tidy's time goes to the system's headers, so files that are compiled alike are
-included into one unit. Files whose private names clash there are found and checked apart.
+Most of the time goes to parsing the system's headers, so the files of a directory are included
+into one unit, as the build does. If their private names clash there, they are checked apart.
 Run it at the top of the tree, after configuring the presets `sanitize` and `release`.
 """
 
@@ -21,7 +21,9 @@ from tempfile import NamedTemporaryFile
 
 # A file takes its flags from the first build that has it.
 BUILDS = ["build/sanitize", "build"]
-BATCH_BYTES = 250_000
+PLUGIN_SOURCE = Path("tools/tidy_scope.cpp")
+PLUGIN = Path("build/tidy_scope.so")
+PROGRAM_START = re.compile(rb"\bint (main|LLVMFuzzerTestOneInput)\(")
 WANTED_FLAG = re.compile(r"-(D|U|I|W|isystem|std=|nostdlibinc)")
 GCC_FLAG = re.compile(r"-Winvalid-pch|-Wno-restrict|-Wno-shadow|-isystem.*/gcc/.*/include$")
 
@@ -32,7 +34,6 @@ Flags = tuple[str, ...]
 class Batch:
     files: tuple[Path, ...]
     flags: Flags
-    home: Path
 
     def run(self, *command: str) -> subprocess.CompletedProcess[str]:
         """Runs `command` with the unit's path for its "{}", followed by the flags."""
@@ -74,66 +75,61 @@ def home_of(file: Path) -> Path:
     return next(folder for folder in file.parents if (folder / ".clang-tidy").exists())
 
 
-def make_batches(files: list[Path]) -> Iterator[Batch]:
-    known = read_flags()
+def build_plugin() -> Flags:
+    """Returns the flags that its source needs."""
+    headers = subprocess.check_output(["llvm-config", "--includedir"], text=True).strip()
+    flags = ("-std=c++17", f"-isystem{headers}")
+    if not PLUGIN.exists() or PLUGIN.stat().st_mtime < PLUGIN_SOURCE.stat().st_mtime:
+        command = ["clang++", "-shared", "-fPIC", *flags, str(PLUGIN_SOURCE), "-o", str(PLUGIN)]
+        subprocess.run(command, check=True)
+    return flags
+
+
+def make_batches(files: list[Path], known: dict[Path, Flags]) -> Iterator[Batch]:
     groups: dict[tuple[Flags, Path, str], list[Path]] = defaultdict(list)
     for file in sorted(files):
         unbuilt = ("-Iinclude", "-std=c11" if file.suffix == ".c" else "-std=c++20")
-        groups[known.get(file, unbuilt), home_of(file), file.suffix].append(file)
-    for (flags, home, _), group in groups.items():
-        count = min(len(group), sum(file.stat().st_size for file in group) // BATCH_BYTES + 1)
-        for i in range(count):
-            share = group[len(group) * i // count : len(group) * (i + 1) // count]
-            yield Batch(tuple(share), flags, home)
+        place = file if PROGRAM_START.search(file.read_bytes()) else file.parent
+        groups[known.get(file, unbuilt), place, file.suffix].append(file)
+    for (flags, _, _), group in groups.items():
+        yield Batch(tuple(group), flags)
 
 
-def without_clashes(batch: Batch, suspects: set[Path]) -> Iterator[Batch]:
-    """Splits `batch` until each part compiles as one unit, or is one file.
+def failures_of(*results: subprocess.CompletedProcess[str]) -> str:
+    return "".join(result.stdout or result.stderr for result in results if result.returncode != 0)
 
-    A name in a unit may shadow one that its own file never sees. That is no reason to split, so
-    such files are added to `suspects` instead.
-    """
+
+def tidy(batch: Batch, *options: str) -> subprocess.CompletedProcess[str]:
+    settings = f"--config-file={home_of(batch.files[0])}/.clang-tidy"
+    return batch.run("clang-tidy", "--quiet", f"--load={PLUGIN}", settings, *options, "{}", "--")
+
+
+def check(batch: Batch) -> str:
+    """Returns the findings."""
     if len(batch.files) == 1:
-        yield batch
-        return
-    lenient = replace(batch, flags=(*batch.flags, "-Wno-error=shadow"))
-    result = lenient.run("clang", "-fsyntax-only", "-ferror-limit=0", "{}")
-    if result.returncode == 0:
-        suspects |= blamed(result.stderr, "warning")
-        yield replace(batch, flags=(*batch.flags, "-Wno-shadow"))
-        return
-    apart = tuple(file for file in batch.files if file in blamed(result.stderr, "error"))
-    if len(apart) in (0, len(batch.files)):
-        apart = batch.files[len(batch.files) // 2 :]
-    for files in (tuple(file for file in batch.files if file not in apart), apart):
-        yield from without_clashes(replace(batch, files=files), suspects)
-
-
-def blamed(messages: str, kind: str) -> set[Path]:
-    return set(map(Path, re.findall(rf"^(.+?):\d+:\d+: {kind}:", messages, re.MULTILINE)))
-
-
-def passes(batch: Batch) -> bool:
-    suspects: set[Path] = set()
-    settings = f"--config-file={batch.home}/.clang-tidy"
-    results = [
-        part.run("clang-tidy", "--quiet", settings, "{}", "--")
-        for part in without_clashes(batch, suspects)
-    ]
+        return failures_of(tidy(batch))
+    lenient = replace(batch, flags=(*batch.flags, "-Wno-error"))
+    result = tidy(lenient, "--warnings-as-errors=-clang-diagnostic-shadow")
+    if "[clang-diagnostic-error]" in result.stdout:
+        return "".join(check(replace(batch, files=(file,))) for file in batch.files)
+    # A name in a unit may shadow one that its own file never sees.
+    suspects = sorted(set(re.findall(r"^(.+?):\d+:\d+: warning:", result.stdout, re.MULTILINE)))
     shadows_only = (*batch.flags, "-Wno-everything", "-Werror=shadow")
-    for file in sorted(suspects):
-        results.append(Batch((file,), shadows_only, batch.home).run("clang", "-fsyntax-only", "{}"))
-    failures = [result.stdout or result.stderr for result in results if result.returncode != 0]
-    print("".join(failures), end="", flush=True)
-    return not failures
+    alone = (Batch((Path(file),), shadows_only) for file in suspects)
+    return failures_of(result, *(part.run("clang", "-fsyntax-only", "{}") for part in alone))
 
 
 def main(paths: list[str]) -> int:
-    batches = make_batches([Path(path).resolve() for path in paths])
+    known = read_flags() | {PLUGIN_SOURCE.resolve(): build_plugin()}
+    batches = make_batches([Path(path).resolve() for path in paths], known)
     largest_first = sorted(batches, key=lambda batch: -len(batch.files))
     jobs = int(os.environ.get("CMAKE_BUILD_PARALLEL_LEVEL") or len(os.sched_getaffinity(0)))
+    status = 0
     with ThreadPoolExecutor(jobs) as pool:
-        return 0 if all(list(pool.map(passes, largest_first))) else 1
+        for findings in filter(None, pool.map(check, largest_first)):
+            print(findings, end="", flush=True)
+            status = 1
+    return status
 
 
 if __name__ == "__main__":
