@@ -5,10 +5,8 @@ if(NOT (SPRY_INSTALL AND CMAKE_BUILD_TYPE STREQUAL Release AND TARGET spry AND T
   return()
 endif()
 
-foreach(way deb tarball source embedded)
+foreach(way deb rpm tarball source embedded)
   add_test(NAME install.${way}
     COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/try ${way} ${PROJECT_SOURCE_DIR} ${PROJECT_BINARY_DIR})
   set_tests_properties(install.${way} PROPERTIES LABELS install SKIP_RETURN_CODE 77 TIMEOUT 900)
 endforeach()
-# The longest test of all, so it should start first.
-set_tests_properties(install.source PROPERTIES COST 1000)
