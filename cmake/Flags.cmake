@@ -15,7 +15,9 @@ if(CMAKE_CXX_COMPILER_ID STREQUAL GNU AND CMAKE_CXX_COMPILER_VERSION VERSION_LES
   # GCC 12 reports overlaps that cannot happen inside std::string (GCC bug 105329).
   add_compile_options(-Wno-restrict)
 endif()
-if(SPRY_WERROR)
+# A newer compiler's new warning must not keep anybody from building.
+set(compiler ${CMAKE_CXX_COMPILER_ID}-${CMAKE_CXX_COMPILER_VERSION})
+if(SPRY_WERROR AND (NOT SPRY_WERROR STREQUAL AUTO OR compiler MATCHES "^(GNU-12|Clang-14)\\."))
   add_compile_options(-Werror)
 endif()
 
@@ -28,6 +30,8 @@ if(SPRY_SANITIZE)
                       -fno-omit-frame-pointer)
   add_link_options(-fsanitize=address,undefined)
   add_compile_definitions(SPRY_TEST_HOOKS _GLIBCXX_ASSERTIONS)
+  # GCC defines this by itself.
+  add_compile_definitions($<$<CXX_COMPILER_ID:Clang>:__SANITIZE_ADDRESS__=1>)
 endif()
 
 if(SPRY_COVERAGE)

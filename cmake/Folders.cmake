@@ -45,6 +45,23 @@ function(spry_unite target)
   target_compile_options(${target} PRIVATE -Wno-shadow)
 endfunction()
 
+# Gives `target` the standard headers that most units include, compiled once for each flavour.
+# Compiler caches do better without.
+function(spry_share_headers target flavour)
+  if(NOT SPRY_UNITY OR CMAKE_CXX_COMPILER_LAUNCHER OR CMAKE_CXX_COMPILER MATCHES ccache)
+    return()
+  endif()
+  set(headers spry_headers_${flavour})
+  if(NOT TARGET ${headers})
+    file(CONFIGURE OUTPUT ${PROJECT_BINARY_DIR}/empty.cpp CONTENT "")
+    add_library(${headers} OBJECT ${PROJECT_BINARY_DIR}/empty.cpp)
+    spry_set_flavour(${headers} ${flavour})
+    target_precompile_headers(${headers} PRIVATE <algorithm> <array> <bit> <charconv>
+      <optional> <span> <string> <string_view> <utility> <vector>)
+  endif()
+  target_precompile_headers(${target} REUSE_FROM ${headers})
+endfunction()
+
 function(spry_count_lines target)
   if(SPRY_COVERAGE)
     target_compile_options(${target} PRIVATE
@@ -88,5 +105,7 @@ function(spry_add_folder_flavour target flavour)
   elseif(folder_IN_LIBRARY AND flavour STREQUAL host)
     set_target_properties(${target} PROPERTIES
       POSITION_INDEPENDENT_CODE ON INTERPROCEDURAL_OPTIMIZATION OFF)
+  else()
+    spry_share_headers(${target} ${flavour})
   endif()
 endfunction()

@@ -1,8 +1,8 @@
 #!/usr/bin/env python3
-"""Says which share of the lines of src/shell and src/spawn ran in a build with SPRY_COVERAGE."""
+"""Says which share of the lines of src/shell and src/spawn ran in the preset `sanitize`."""
 
 import argparse
-import json
+import re
 import subprocess
 import sys
 from collections import defaultdict
@@ -10,6 +10,7 @@ from pathlib import Path
 
 ROOT = Path(__file__).resolve().parents[1]
 PARTS = ["src/shell", "src/spawn"]
+COUNTED_LINE = re.compile(r"^ *(\d+|#+|=+): *(\d+):", re.MULTILINE)
 
 # Whether each line of a file ran.
 Lines = dict[int, bool]
@@ -19,12 +20,12 @@ def read_counts(build: Path) -> dict[Path, Lines]:
     """Reads the notes of every unit, so that a unit that never ran is counted too."""
     files: dict[Path, Lines] = defaultdict(lambda: defaultdict(bool))
     for notes in (build / "src").rglob("*.gcno"):
-        command = ["gcov", "--json-format", "--stdout", str(notes)]
-        unit = json.loads(subprocess.run(command, capture_output=True, check=True).stdout)
-        for entry in unit["files"]:
-            path = Path(unit["current_working_directory"], entry["file"]).resolve()
-            for line in entry["lines"]:
-                files[path][line["line_number"]] |= line["count"] > 0
+        command = ["llvm-cov", "gcov", "--stdout", str(notes.resolve())]
+        listing = subprocess.run(command, cwd=build, capture_output=True, check=True).stdout
+        for section in listing.decode(errors="replace").split(":    0:Source:")[1:]:
+            lines = files[(build / section.partition("\n")[0]).resolve()]
+            for count, number in COUNTED_LINE.findall(section):
+                lines[int(number)] |= count.isdigit()
     return files
 
 

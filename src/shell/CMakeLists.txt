@@ -25,9 +25,10 @@ add_custom_command(TARGET spry POST_BUILD
 target_link_libraries(${host} PRIVATE spry_interactive)
 spry_set_flavour(${host} host)
 spry_count_lines(${host})
-if(SPRY_SANITIZE AND CMAKE_CXX_COMPILER_ID STREQUAL GNU)
+if(SPRY_SANITIZE)
   # Loading the run time, and relocating the sanitizers' data, would take most of a script's time.
-  target_link_options(${host} PRIVATE -static-libasan -static-libubsan -no-pie)
+  target_link_options(${host} PRIVATE
+    -no-pie "$<$<CXX_COMPILER_ID:GNU>:-static-libasan;-static-libubsan>")
 endif()
 
 find_path(SPRY_LIBEDIT_INCLUDE_DIR histedit.h)
