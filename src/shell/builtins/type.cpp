@@ -55,7 +55,8 @@ class Describer {
           concatenate({"alias ", name, "=", quoted_as(Quoting::single_quotes, *text, false)}),
           {"aliased to `", *text, "'"});
     }
-    if (wants_more() && syntax::is_keyword(name)) say(name, "keyword", name, {"a shell keyword"});
+    if (wants_more() && syntax::is_keyword(name, state_.rules->dialect))
+      say(name, "keyword", name, {"a shell keyword"});
     const state::Command* command = skips_functions ? nullptr : state_.commands.find(name);
     if (const syntax::Node* body =
             command != nullptr && wants_more() ? command->function().body : nullptr) {

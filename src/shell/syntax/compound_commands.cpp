@@ -4,32 +4,29 @@
 #include "shell/syntax/grammar.hpp"
 
 namespace spry::syntax {
-namespace {
 
-std::span<const Word> all_arguments(Arena& arena) {
-  auto* part = arena.make<Part>();
+std::span<const Word> Grammar::all_arguments() {
+  auto* part = work_.arena.make<Part>();
   part->kind = PartKind::parameter;
   part->parameter = Parameter::at;
   part->quoted = true;
   part->bytes = "@";
   part->size = 1;
-  auto* word = arena.make<Word>();
-  word->first = part;
-  word->count = 1;
-  return {word, 1};
+  return {work_.arena.make<Word>(word_of(*part)), 1};
 }
-
-}  // namespace
 
 const Node* Grammar::compound_command() {
   const std::uint32_t first_line = line();
-  const Node* body = work_.nested(input_, [this] { return compound_body(); });
+  const Node* body = work_.nested(
+      input_, [this] { return work_.is_bash ? bash_compound_body() : compound_body(); });
   lexer_.substitute_aliases();
   if (!at(TokenKind::redirection)) return body;
+  const std::uint32_t redirections_line = line();
   Redirections redirections;
   while (at(TokenKind::redirection)) read_redirection(redirections);
   lexer_.forget_keyword();  // One may follow another, but not a file name.
-  auto* node = make<Redirected>(NodeKind::redirected, first_line);
+  auto* node =
+      make<Redirected>(NodeKind::redirected, work_.is_bash ? redirections_line : first_line);
   node->body = body;
   node->redirections = redirections.first;
   return node;
@@ -94,7 +91,7 @@ const Node* Grammar::for_loop(Opener opener) {
   node->name = work_.arena.copy(token().text);
   lexer_.advance();
   skip_to_keyword({Keyword::in_word, Keyword::do_word});
-  node->words = accept(Keyword::in_word) ? for_words(opener) : all_arguments(work_.arena);
+  node->words = accept(Keyword::in_word) ? for_words(opener) : all_arguments();
   accept(TokenKind::semicolon);
   skip_to_keyword({Keyword::do_word});
   node->body = do_group(opener);
@@ -103,7 +100,7 @@ const Node* Grammar::for_loop(Opener opener) {
 
 std::span<const Word> Grammar::for_words(Opener opener) {
   const std::size_t mark = work_.items.size();
-  while (at(TokenKind::word)) work_.items.push(lexer_.take_word());
+  while (at(TokenKind::word)) work_.items.push(take_word(Role::argument));
   if (!at(TokenKind::semicolon) && !at(TokenKind::newline)) {
     fail_expecting("\";\" or a newline, then \"do\",", opener);
   }
@@ -123,17 +120,20 @@ const Node* Grammar::case_clause(Opener opener) {
     return nullptr;
   }
   auto* node = make<CaseClause>(NodeKind::case_clause, opener.line);
-  node->subject = lexer_.take_word();
+  node->subject = take_word(Role::operand);
+  if (work_.is_bash) node->line = lexer_.end_of_word();
   skip_to_keyword({Keyword::in_word});
   expect(Keyword::in_word, opener);
   const std::size_t mark = work_.items.size();
   for (skip_newlines(); !at(Keyword::esac_word) && !at_end(); skip_newlines()) {
     const std::span<const Word> patterns = case_patterns(opener);
     const Node* body = optional_list();
-    work_.items.push(CaseClause::Item{patterns, body, at(TokenKind::case_fallthrough)});
+    work_.items.push(CaseClause::Item{patterns, body, at(TokenKind::case_fallthrough),
+                                      at(TokenKind::case_test_next)});
     if (accept(TokenKind::case_break)) {
       if (at(TokenKind::ampersand)) fail_bash_feature("\";;&\"");
-    } else if (!accept(TokenKind::case_fallthrough) && !at(Keyword::esac_word)) {
+    } else if (!accept(TokenKind::case_fallthrough) && !accept(TokenKind::case_test_next) &&
+               !at(Keyword::esac_word)) {
       fail_expecting(R"(";;" or "esac")", opener);
     }
   }
@@ -147,12 +147,12 @@ std::span<const Word> Grammar::case_patterns(Opener opener) {
   accept(TokenKind::open_parenthesis);
   do {
     if (at(TokenKind::word)) {
-      work_.items.push(lexer_.take_word());
+      work_.items.push(take_word(Role::operand));
     } else {
       fail_expecting("a pattern", opener);
     }
   } while (accept(TokenKind::pipe));
-  if (at(TokenKind::open_parenthesis)) fail_bash_feature("an extended pattern, such as @(a|b),");
+  if (at(TokenKind::open_parenthesis)) fail_at_extended_pattern();
   if (!accept(TokenKind::close_parenthesis)) fail_expecting("\")\" after a pattern", opener);
   return work_.items.move_to<Word>(work_.arena, mark);
 }

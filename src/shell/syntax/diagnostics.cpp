@@ -8,7 +8,10 @@ namespace spry::syntax {
 namespace {
 
 /// In the order of TokenKind, from `semicolon`.
-constexpr char operator_spellings[][3] = {";", "&", "&&", "||", "|", "(", ")", ";;", ";&"};
+constexpr char operator_spellings[][4] = {";", "&",  "&&", "||",  "|", "(",
+                                          ")", ";;", ";&", ";;&", "|&"};
+
+constexpr char extended_pattern[] = "an extended pattern, such as @(a|b),";
 
 std::string_view unquoted_text(const Part& part) {
   return part.kind == PartKind::literal && !part.quoted ? part.text() : std::string_view();
@@ -26,13 +29,13 @@ std::string_view feature_at_parenthesis(const Simple& command) {
   if (first == "[[") return "\"[[\"";
   if (last.ends_with('=')) return array;
   const bool extends_pattern = !last.empty() && last.find_last_of("@?*+!") == last.size() - 1;
-  return extends_pattern ? "an extended pattern, such as @(a|b)," : "";
+  return extends_pattern ? extended_pattern : "";
 }
 
 std::string blame(std::string_view keyword, std::uint32_t line) {
   if (line == 0) return {};
   return concatenate(
-      {"; the keyword \"", keyword, "\" on line ", Decimal(line), " is a bash feature"});
+      {"; the keyword \"", keyword, "\" on line ", Decimal(line), bash_feature_hint});
 }
 
 }  // namespace
@@ -79,13 +82,21 @@ void Grammar::fail_expecting(Keyword expected, Opener opener) {
   fail_expecting(concatenate({"\"", spelling(expected), "\""}), opener);
 }
 
+void Grammar::fail_at_extended_pattern() {
+  if (!work_.is_bash) return fail_bash_feature(extended_pattern);
+  fail_with(
+      {"unexpected \"(\"; ", extended_pattern, " needs \"shopt -s extglob\" on an earlier line"});
+}
+
 void Grammar::fail_bash_feature(std::string_view feature) {
-  fail_with({"unexpected ", describe_token(), "; ", feature, " is a bash feature"});
+  if (work_.is_bash) return fail_with({"unexpected ", describe_token()});
+  fail_with({"unexpected ", describe_token(), "; ", feature, bash_feature_hint});
 }
 
 void Grammar::fail_at_parenthesis(const Simple& command) {
   const std::string_view feature = feature_at_parenthesis(command);
-  if (!feature.empty()) return fail_bash_feature(feature);
+  if (feature == extended_pattern) return fail_at_extended_pattern();
+  if (!feature.empty() && !work_.is_bash) return fail_bash_feature(feature);
   fail_expecting("a word or the end of the command");
 }
 

@@ -4,13 +4,12 @@
 
 #include "base/text.hpp"
 #include "shell/syntax/grammar.hpp"
+#include "shell/syntax/parameter_signs.hpp"
 #include "shell/syntax/quotations.hpp"
 #include "shell/syntax/word_reader.hpp"
 
 namespace spry::syntax {
 namespace {
-
-constexpr int no_byte = 0;
 
 /// In the order of Parameter, from `at`.
 constexpr char special_names[][2] = {"@", "*", "#", "?", "$", "!", "-"};
@@ -24,17 +23,6 @@ bool set_special(Part& part, int byte) {
     return true;
   }
   return false;
-}
-
-Modifier test_modifier(int sign, bool has_colon) {
-  using enum Modifier;
-  switch (sign) {
-    case '-': return has_colon ? use_default_if_empty : use_default;
-    case '=': return has_colon ? assign_default_if_empty : assign_default;
-    case '?': return has_colon ? fail_if_empty : fail;
-    case '+': return has_colon ? use_alternative_unless_empty : use_alternative;
-    default: return invalid;
-  }
 }
 
 bool removes_pattern(Modifier modifier) {
@@ -63,7 +51,10 @@ std::string_view bash_feature(const Part& part, int byte) {
 void WordReader::read_dollar(bool quoted) {
   input_.skip();
   const int byte = input_.peek();
-  if (byte == '{') return read_braced(quoted);
+  if (byte == '{') {
+    return work_.is_bash ? work_.nested(input_, [&] { read_bash_braced(quoted); })
+                         : read_braced(quoted);
+  }
   if (byte == '(') return work_.nested(input_, [&] { read_parenthesised(quoted); });
   if (byte == '\'' && !quoted) {
     input_.skip();
@@ -72,8 +63,13 @@ void WordReader::read_dollar(bool quoted) {
   }
   if (is_name_start(static_cast<char>(byte))) {
     Part& part = add(PartKind::parameter, quoted);
+    part.lacks_braces = true;
     return read_name(part);
   }
+  if (work_.is_bash && byte == '"' && !quoted)
+    return;  // $"..." has no catalogue to be translated by.
+  if (work_.is_bash && byte == '[')
+    return work_.nested(input_, [&] { read_bracketed_expression(quoted); });
   Part part;
   set_kind(part, PartKind::parameter, quoted);
   if (read_parameter(part, false)) return add(part);
@@ -187,7 +183,7 @@ void WordReader::reject(Part& part, std::string_view bash_feature) {
           ? concatenate({"Bad substitution: expected ",
                          part.size == 0 ? "a parameter" : "\"}\" or a modifier", " after \"${",
                          part.modifier == Modifier::length ? "#" : "", part.text(), "\""})
-          : concatenate({"Bad substitution: ", bash_feature, " is a bash feature"});
+          : concatenate({"Bad substitution: ", bash_feature, bash_feature_hint});
   part.parameter = Parameter::named;
   part.variable = nullptr;
   work_.set_text(part, message, input_);
@@ -198,54 +194,12 @@ void WordReader::read_parenthesised(bool quoted) {
   const std::uint32_t line = input_.line();
   input_.skip();
   close_literal();
-  if (input_.peek() == '(' && try_arithmetic(quoted)) return;
-  const Node* body = Grammar(work_, input_).substitution(line);
+  if (Expression expression; input_.peek() == '(' && try_expression(expression)) {
+    add(PartKind::arithmetic, quoted).expression = work_.arena.make<Expression>(expression);
+    return;
+  }
+  const Node* body = Grammar(work_, input_).substitution("$(", line);
   add(PartKind::substitution, quoted).body = body;
-}
-
-/// Returns false, with the input as it was, if the `$((` turns out to start a subshell.
-bool WordReader::try_arithmetic(bool quoted) {
-  const Input::Position start = input_.pin();
-  const std::uint32_t earlier_rereads = std::exchange(work_.rereads, 0);
-  input_.skip();
-  WordReader reader(work_, input_);
-  const bool is_arithmetic = reader.read_expression(start.line) || work_.failed();
-  Part part;
-  set_kind(part, PartKind::arithmetic, quoted);
-  part.expression = work_.arena.make<Expression>(reader.finish());
-  if (is_arithmetic) {
-    add(part);
-  } else {
-    input_.rewind(start);
-    if (++work_.rereads > reread_limit) {
-      work_.fail(input_, {},
-                 {"subshells that start with \"$((\" are nested too deeply (the limit is ",
-                  Decimal(reread_limit), "); write \"$( (\""});
-    }
-  }
-  input_.unpin();
-  work_.rereads = std::max(work_.rereads, earlier_rereads);
-  return is_arithmetic;
-}
-
-/// Reads up to an unmatched `)`, and returns whether a second one follows.
-bool WordReader::read_expression(std::uint32_t line) {
-  for (std::size_t depth = 0; !work_.failed();) {
-    const char* stop = find_any<'(', ')', '$', '`', '\\', '\n'>(input_.cursor(), input_.end());
-    append(input_.take_until(stop), Literal::quoted);
-    const int byte = input_.peek();
-    if (byte == Input::end_of_input) {
-      work_.fail_unclosed(input_, "\"$((\"", "\"))\"", line);
-    } else if (byte == ')' && depth-- == 0) {
-      input_.skip();
-      // At the end of the input it is too soon to tell, and so an unclosed expression.
-      if (input_.peek() != Input::end_of_input) return input_.accept(')');
-    } else {
-      if (byte == '(') ++depth;
-      read_quoted_special(Quoting::double_quotes);
-    }
-  }
-  return false;
 }
 
 void WordReader::read_backquoted(bool quoted) {
@@ -253,6 +207,7 @@ void WordReader::read_backquoted(bool quoted) {
   const Input::Alias* origin = input_.origin();
   input_.skip();
   close_literal();
+  const bool escapes_quotes = quoted && !(work_.is_bash && work_.in_document);
   Buffer command;
   for (;;) {
     command.append(input_.take_until(find_any<'`', '\\', '\n'>(input_.cursor(), input_.end())));
@@ -262,11 +217,15 @@ void WordReader::read_backquoted(bool quoted) {
     }
     char byte = input_.take();
     const int next = byte == '\\' ? input_.peek_raw() : no_byte;
-    if (is_escapable_in_double_quotes(next) && (quoted || next != '"')) byte = input_.take();
+    if (is_escapable_in_double_quotes(next) && (escapes_quotes || next != '"'))
+      byte = input_.take();
     command.push_back(byte);
   }
   Input inner(command.view(), start.line, origin);
-  const Node* body = work_.nested(input_, [&] { return Grammar(work_, inner).backquoted(); });
+  const Node* body = work_.nested(input_, [&] {
+    Grammar grammar(work_, inner);
+    return work_.is_bash ? grammar.bash_backquoted() : grammar.backquoted();
+  });
   add(PartKind::substitution, quoted).body = body;
   if (work_.failed()) work_.relocate_failure(input_, start);
 }

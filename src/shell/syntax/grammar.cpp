@@ -10,7 +10,7 @@ bool ends_list(const Token& token) {
   using enum TokenKind;
   return token.keyword >= Keyword::close_brace || token.kind == end ||
          token.kind == close_parenthesis || token.kind == case_break ||
-         token.kind == case_fallthrough;
+         token.kind == case_fallthrough || token.kind == case_test_next;
 }
 
 void note_bash_keyword(Suspects& suspects, std::string_view name, std::uint32_t line) {
@@ -33,14 +33,22 @@ const Node* Grammar::complete_command() {
       fail_expecting("the end of the command");
     }
   }
-  if (at(TokenKind::newline)) lexer_.finish_line();
+  if (at(TokenKind::newline)) {
+    lexer_.finish_line();
+  } else if (work_.is_bash) {
+    lexer_.read_documents();
+  }
   return finish_list(mark, first_line);
 }
 
-const Node* Grammar::substitution(std::uint32_t line) {
+const Node* Grammar::substitution(std::string_view opener, std::uint32_t line) {
+  const Restore context(work_.context, SyntaxError::Context::substitution);
+  const Restore in_document(work_.in_document, false);
+  lexer_.enter_substitution();
   lexer_.advance();
   const Node* body = optional_list();
-  if (!at(TokenKind::close_parenthesis)) fail_expecting("\")\"", {"$(", line});
+  if (!at(TokenKind::close_parenthesis)) fail_expecting("\")\"", {opener, line});
+  if (work_.is_bash) lexer_.leave_substitution();
   return body;
 }
 
@@ -68,6 +76,7 @@ bool Grammar::push_list_item() {
   const std::uint32_t first_line = line();
   const Node* item = and_or();
   if (at(TokenKind::ampersand)) item = wrap(NodeKind::background, first_line, item);
+  if (work_.is_bash && item != nullptr) unfinished(*item).ends_line = at(TokenKind::newline);
   work_.items.push(item);
   return accept(TokenKind::semicolon) || accept(TokenKind::ampersand);
 }
@@ -101,6 +110,7 @@ const Node* Grammar::and_or() {
 }
 
 const Node* Grammar::pipeline() {
+  if (work_.is_bash) return bash_pipeline();
   const std::uint32_t first_line = line();
   const bool negated = accept(Keyword::bang);
   if (negated) lexer_.substitute_aliases();
@@ -167,9 +177,8 @@ const Node* Grammar::function_definition(const Simple& start) {
   if (!at(TokenKind::close_parenthesis)) {
     fail_expecting("\")\" to define a function");
   } else if (!is_name(node->name)) {
-    fail_with(
-        {"bad function name; expected only letters, digits and \"_\" (other characters are "
-         "a bash feature)"});
+    fail_with({"bad function name; expected only letters, digits and \"_\"; any other character",
+               bash_feature_hint});
   } else if (is_special_builtin(node->name) && node->name != "source") {
     fail_with({"bad function name: \"", node->name, "\" is a special built-in"});
   }
@@ -184,19 +193,18 @@ void Grammar::read_redirection(Redirections& redirections) {
   redirection->kind = token().redirection;
   redirection->descriptor = token().descriptor;
   const bool strips_tabs = token().strips_tabs;
+  redirection->variable = token().variable;
+  redirections.append(redirection);
   lexer_.advance();
-  if (!at(TokenKind::word)) return fail_at_redirection_target(redirection->kind);
-  if (redirection->kind == RedirectionKind::here_document) {
+  if (redirection->kind == RedirectionKind::here_document && at(TokenKind::word)) {
     lexer_.take_delimiter(*redirection, strips_tabs);
-  } else {
+  } else if (work_.is_bash) {
+    read_bash_target(*redirection);
+  } else if (at(TokenKind::word)) {
     redirection->target = lexer_.take_word();
-  }
-  if (redirections.first == nullptr) {
-    redirections.first = redirection;
   } else {
-    redirections.last->next = redirection;
+    fail_at_redirection_target(redirection->kind);
   }
-  redirections.last = redirection;
 }
 
 void Grammar::skip_newlines() {

@@ -108,11 +108,69 @@ bool gather_body(Input& input, const HereDocuments::Document& document, Buffer& 
   }
 }
 
+/// Appends a line without its newline, and in an unquoted document without continuations.
+void append_joined_line(Input& input, bool is_quoted, Buffer& body) {
+  for (;;) {
+    const std::size_t start = body.size();
+    append_line(input, body);
+    const std::string_view piece = body.view_from(start);
+    const bool goes_on = !is_quoted && is_continued(piece);
+    body.truncate(body.size() - (goes_on ? 2 : piece.ends_with('\n') ? 1 : 0));
+    if (!goes_on) return;
+  }
+}
+
+/// Passes a delimiter that has the `)` of a substitution after it.
+bool accept_delimiter_before_parenthesis(Input& input, std::string_view delimiter) {
+  const std::string_view line =
+      between(input.cursor(), find_any<'\n'>(input.cursor(), input.end()));
+  if (!line.starts_with(delimiter) || line.find(')', delimiter.size()) == std::string_view::npos) {
+    return false;
+  }
+  input.take_until(input.cursor() + delimiter.size());
+  return true;
+}
+
+/// As `gather_body`, but bash joins lines before it looks for the delimiter, and ends the last.
+bool gather_bash_body(Input& input, const HereDocuments::Document& document, bool in_substitution,
+                      Buffer& body) {
+  const std::string_view delimiter = document.delimiter;
+  const std::size_t own_tabs = std::min(delimiter.find_first_not_of('\t'), delimiter.size());
+  for (;;) {
+    std::size_t tabs = 0;
+    for (; (document.is_quoted ? input.peek_raw() : input.peek()) == '\t' && document.strips_tabs;
+         ++tabs) {
+      input.skip();
+    }
+    if (input.peek_raw() == Input::end_of_input) return false;
+    if (in_substitution && accept_delimiter_before_parenthesis(input, delimiter)) return false;
+    const std::size_t start = body.size();
+    append_joined_line(input, document.is_quoted, body);
+    if (body.view_from(start) == delimiter.substr(tabs == own_tabs ? tabs : 0)) {
+      body.truncate(start);
+      return true;
+    }
+    body.push_back('\n');
+  }
+}
+
+/// bash reads a body only when it expands it, so a fault in one is an error only then.
+Word read_bash_body(Workspace& work, Input& text) {
+  const Restore extglob(work.extglob, true);
+  Word word;
+  if (work.attempt([&] { word = WordReader(work, text).document(); })) return word;
+  auto* part = work.arena.make<Part>();
+  set_kind(*part, PartKind::parameter, true).modifier = Modifier::invalid;
+  work.set_text(*part, work.forgiven_message(), text);
+  return word_of(*part);
+}
+
 /// Keeps what explains a document with no end, whose `body` began on `line`, for a later error.
 void note_unended(Workspace& work, const HereDocuments::Document& document, std::string_view body,
                   std::uint32_t line) {
   constexpr std::string_view padding = " \t\r\u00A0";
   work.unended_document_line = document.line;
+  work.unended_delimiter = document.delimiter;
   work.note_strays(document.delimiter, document.line);
   for (; !body.empty(); ++line) {
     const std::string_view text = body.substr(0, body.find('\n'));
@@ -139,17 +197,33 @@ void HereDocuments::read_delimiter(Workspace& work, Input& input, std::string_vi
   last_ = document;
 }
 
-void HereDocuments::read_bodies(Workspace& work, Input& input) {
+void HereDocuments::adopt(HereDocuments& other) {
+  if (!other.pending()) return;
+  (pending() ? last_->next : first_) = std::exchange(other.first_, nullptr);
+  last_ = other.last_;
+}
+
+void HereDocuments::read_bodies(Workspace& work, Input& input, bool in_substitution) {
   Buffer body;
-  for (; pending() && !work.failed(); first_ = first_->next) {
+  while (pending() && !work.failed()) {
+    const Document& document = *std::exchange(first_, first_->next);
     const std::uint32_t line = input.line();
     const Input::Alias* origin = input.origin();
     body.clear();
-    const bool ended = gather_body(input, *first_, body);
-    if (!ended && work.unended_document_line == 0) note_unended(work, *first_, body.view(), line);
+    const bool ended = work.is_bash ? gather_bash_body(input, document, in_substitution, body)
+                                    : gather_body(input, document, body);
+    if (!ended && work.unended_document_line == 0) note_unended(work, document, body.view(), line);
     Input text(body.view(), line, origin);
-    first_->redirection->target = first_->is_quoted ? literal_word(work, input, body.view(), true)
-                                                    : WordReader(work, text).document();
+    Redirection& redirection = *document.redirection;
+    redirection.target = document.is_quoted ? literal_word(work, input, body.view(), true)
+                         : work.is_bash     ? read_bash_body(work, text)
+                                            : WordReader(work, text).document();
+    if (work.is_bash) {
+      redirection.document = work.arena.make<DocumentSource>(
+          document.delimiter,
+          document.is_quoted ? redirection.target.first->text() : work.copy(body.view()),
+          document.is_quoted, document.strips_tabs);
+    }
   }
 }
 

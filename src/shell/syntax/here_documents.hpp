@@ -4,9 +4,10 @@
 
 #include "shell/syntax/input.hpp"
 #include "shell/syntax/tree.hpp"
-#include "shell/syntax/workspace.hpp"
 
 namespace spry::syntax {
+
+class Workspace;
 
 /// The here-documents of one line, whose bodies follow its newline.
 /// A body that is never reached stays empty, and the end of the input ends one, as in dash.
@@ -20,7 +21,11 @@ class HereDocuments {
   void read_delimiter(Workspace& work, Input& input, std::string_view start,
                       Redirection& redirection, bool strips_tabs);
 
-  void read_bodies(Workspace& work, Input& input);
+  /// In bash's `$( )`, a delimiter also ends a body if a `)` follows on its line.
+  void read_bodies(Workspace& work, Input& input, bool in_substitution);
+
+  /// Takes over the documents of `other`, as the next after its own.
+  void adopt(HereDocuments& other);
 
  private:
   Document* first_ = nullptr;

@@ -1,5 +1,6 @@
 #include "shell/syntax/input.hpp"
 
+#include <algorithm>
 #include <functional>
 
 #include "base/utf8.hpp"
@@ -125,6 +126,16 @@ Input::Position Input::source_position() const {
   return place;
 }
 
+std::string_view Input::join_text_since(Position start, Buffer& spare) const {
+  for (; start.alias != nullptr && start.alias != alias_; start = start.alias->resume) {
+    spare.append(start.alias->text.substr(start.offset));
+  }
+  const std::string_view text = start.alias != nullptr ? start.alias->text : window_;
+  const std::size_t end = (start.alias != nullptr ? position() : source_position()).offset;
+  spare.append(text.substr(start.offset, end - start.offset));
+  return spare.view();
+}
+
 void Input::rewind(Position position) {
   alias_ = position.alias;
   const std::string_view text = alias_ != nullptr ? alias_->text : window_;
@@ -145,6 +156,28 @@ void Input::begin_command() {
   passed_blank_alias_ = false;
   inside_command_ = cursor_ != end_;
   command_start_ = source_position().offset;
+}
+
+bool Input::skip_lines(std::string_view lines) {
+  begin_command();
+  if (alias_ != nullptr) return false;
+  if (cursor_ == end_) refill();  // Before the pin, which would keep the spent chunk.
+  const Position start = pin();
+  std::string_view rest = lines;
+  while (!rest.empty() && peek_raw() != end_of_input) {
+    const std::string_view piece = rest.substr(0, between(cursor_, end_).size());
+    if (!between(cursor_, end_).starts_with(piece)) break;
+    cursor_ += piece.size();
+    rest.remove_prefix(piece.size());
+  }
+  const bool matches = rest.empty() && (lines.ends_with('\n') || peek_raw() == end_of_input);
+  if (matches) {
+    line_ += static_cast<std::uint32_t>(std::ranges::count(lines, '\n'));
+  } else {
+    rewind(start);
+  }
+  unpin();
+  return matches;
 }
 
 std::string_view Input::command_text() const {

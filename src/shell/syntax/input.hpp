@@ -79,6 +79,9 @@ class Input {
     return between(std::exchange(cursor_, stop), stop);
   }
 
+  /// The byte after the one that a peek returned, if it is at hand; otherwise NUL.
+  char second() const { return end_ - cursor_ > 1 ? cursor_[1] : '\0'; }
+
   /// Whether nothing follows the text at hand.
   bool is_last_text() const { return ended_ && alias_ == nullptr; }
   std::uint32_t line() const { return line_; }
@@ -98,7 +101,15 @@ class Input {
   void unpin() { --pins_; }
   void rewind(Position position);
 
+  /// The text from a pinned position to the cursor. It is joined in `spare` if an alias splits it.
+  std::string_view text_since(Position start, Buffer& spare) const {
+    if (start.alias != nullptr || alias_ != nullptr) [[unlikely]]
+      return join_text_since(start, spare);
+    return between(window_.data() + start.offset, cursor_);
+  }
+
   void begin_command();
+  bool skip_lines(std::string_view lines);
   void keep_text(bool keep) { keeps_text_ = keep; }
   std::string_view command_text() const;
   bool is_spent() const;
@@ -119,6 +130,7 @@ class Input {
   void read_chunk();
   std::string_view examine_file_start(std::string_view chunk);
   void hold_clean(std::string_view chunk);
+  std::string_view join_text_since(Position start, Buffer& spare) const;
   Position position() const;
   Position source_position() const;
 

@@ -12,7 +12,13 @@ namespace {
 constexpr unsigned ends_plain_text =
     byte_class::delimiter | byte_class::active | byte_class::equals;
 
-/// The number that `text` is, or -1. One too large for any descriptor fails when it is used.
+bool is_in_use(std::string_view name, const Input::Alias* alias) {
+  while (alias != nullptr && alias->name != name) alias = alias->origin;
+  return alias != nullptr;
+}
+
+}  // namespace
+
 int descriptor_number(std::string_view text) {
   std::int64_t number = 0;
   for (const char c : text) {
@@ -21,13 +27,6 @@ int descriptor_number(std::string_view text) {
   }
   return static_cast<int>(number);
 }
-
-bool is_in_use(std::string_view name, const Input::Alias* alias) {
-  while (alias != nullptr && alias->name != name) alias = alias->origin;
-  return alias != nullptr;
-}
-
-}  // namespace
 
 inline int Lexer::skip_comment() {
   for (;;) {
@@ -58,7 +57,7 @@ void Lexer::scan() {
   } else if (first == Input::end_of_input) {
     token_.kind = TokenKind::end;
   } else if ((class_of(first) & byte_class::delimiter) != 0) {
-    scan_operator(first);
+    work_.is_bash ? scan_bash_operator(first) : scan_operator(first);
   } else {
     scan_word();
   }
@@ -69,13 +68,16 @@ void Lexer::scan() {
   token_.origin = input_.origin();
   token_.classes = 0;
   const char* end = input_.end();
-  const char* stop =
-      find_class(find_name_end(input_.cursor(), end), end, ends_plain_text, token_.classes);
+  const char* stop = find_name_end(input_.cursor(), end);
+  const bool may_be_subscript =
+      work_.is_bash && stop != end && *stop == '[' && is_name_start(*input_.cursor());
+  if (!may_be_subscript) stop = find_class(stop, end, ends_plain_text, token_.classes);
   token_.text = input_.take_until(stop);
   if (stop == end ? !input_.is_last_text() : *stop == '\\') gather_split_word();
   if ((token_.classes & byte_class::stray) != 0) work_.note_strays(token_.text, token_.place.line);
 
   const int next = input_.peek_raw();
+  if (work_.is_bash) return classify_bash_word(next);
   if (next == '<' || next == '>') {
     if (const int descriptor = descriptor_number(token_.text); descriptor >= 0) {
       scan_operator(next);
@@ -84,7 +86,7 @@ void Lexer::scan() {
     }
   }
   token_.is_plain = next == Input::end_of_input || (class_of(next) & byte_class::delimiter) != 0;
-  if (token_.is_plain && token_.text.size() <= longest_keyword) {
+  if (token_.is_plain && token_.text.size() <= longest_posix_keyword) {
     token_.keyword = find_keyword(token_.text);
   }
 }
@@ -137,10 +139,32 @@ void Lexer::scan_redirection(int first) {
   }
 }
 
+void Lexer::read_documents() {
+  work_.orphans.adopt(documents_);
+  std::exchange(work_.orphans, {}).read_bodies(work_, input_, in_substitution_);
+}
+
+/// The rest of a word that is not plain only for a `~` or `[`, and so may yet name an alias.
+std::string_view Lexer::alias_name_tail() const {
+  const char* stop = std::find_if(input_.cursor(), input_.end(), [](char byte) {
+    return byte != '~' && (class_of(byte) & ends_plain_text) != 0;
+  });
+  const bool ends = stop == input_.end() || ends_word(*stop & 0xFF);
+  return between(input_.cursor(), ends ? stop : input_.cursor());
+}
+
 bool Lexer::substitute_alias() {
-  const std::optional<std::string_view> text = work_.aliases->find(token_.text);
-  if (!text || is_in_use(token_.text, token_.origin)) return false;
-  input_.push_alias(token_.text, *text, token_.origin);
+  if (token_.kind != TokenKind::word) return false;
+  std::string_view name = token_.text;
+  const std::string_view tail = token_.is_plain ? "" : alias_name_tail();
+  if (!token_.is_plain) {
+    if (tail.empty()) return false;
+    name = work_.copy(concatenate({name, tail}));
+  }
+  const std::optional<std::string_view> text = work_.aliases->find(name);
+  if (!text || is_in_use(name, token_.origin)) return false;
+  input_.take_until(input_.cursor() + tail.size());
+  input_.push_alias(name, *text, token_.origin);
   const bool follows_blank_alias = token_.follows_blank_alias;
   scan();
   token_.follows_blank_alias |= follows_blank_alias;
@@ -148,8 +172,7 @@ bool Lexer::substitute_alias() {
 }
 
 void Lexer::substitute_while_alias(bool spare_keywords) {
-  while (token_.is_plain && !(spare_keywords && token_.keyword != Keyword::none) &&
-         substitute_alias()) {
+  while (!(spare_keywords && token_.keyword != Keyword::none) && substitute_alias()) {
   }
 }
 
@@ -190,6 +213,7 @@ Assignment Lexer::take_assignment() {
 
 void Lexer::take_delimiter(Redirection& redirection, bool strips_tabs) {
   documents_.read_delimiter(work_, input_, token_.text, redirection, strips_tabs);
+  end_of_word_ = input_.line();
   advance();
 }
 

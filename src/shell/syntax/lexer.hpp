@@ -7,6 +7,7 @@
 #include "shell/syntax/input.hpp"
 #include "shell/syntax/keywords.hpp"
 #include "shell/syntax/tree.hpp"
+#include "shell/syntax/word_reader.hpp"
 #include "shell/syntax/workspace.hpp"
 
 namespace spry::syntax {
@@ -25,6 +26,8 @@ enum class TokenKind : std::uint8_t {
   close_parenthesis,
   case_break,        // ;;
   case_fallthrough,  // ;&
+  case_test_next,    // ;;&
+  pipe_both,         // |&
 };
 
 /// Of a word, only the plain start has been read: the grammar says how to read the rest.
@@ -35,12 +38,17 @@ struct Token {
   bool follows_blank_alias = false;
   bool strips_tabs = false;
   RedirectionKind redirection = RedirectionKind::read;
+  bool has_number = false;  // The descriptor was written.
   int descriptor = 0;
+  const Reference* variable = nullptr;
   unsigned classes = 0;   // The byte classes in `text`.
   std::string_view text;  // Valid until the lexer moves.
   Place place;
   const Input::Alias* origin = nullptr;
 };
+
+/// The number that `text` is, or -1. One too large for any descriptor fails when it is used.
+int descriptor_number(std::string_view text);
 
 /// Splits the input into tokens. It never reads past a newline token until told to advance.
 class Lexer {
@@ -60,13 +68,20 @@ class Lexer {
   /// Passes the current newline token, and the here-documents that follow it.
   void finish_line() {
     input_.skip_newline();
-    if (documents_.pending()) documents_.read_bodies(work_, input_);
+    if (documents_.pending() || work_.orphans.pending()) read_documents();
   }
 
-  /// Replaces the token for as long as it names an alias, and is not a reserved word.
+  /// Reads the bodies of the here-documents that are due.
+  void read_documents();
+
+  /// For bash's `$( )`, which leaves to the line outside it the documents that it did not reach.
+  void enter_substitution() { in_substitution_ = true; }
+  void leave_substitution() { work_.orphans.adopt(documents_); }
+
+  /// Replaces the token for as long as it names an alias, and POSIX does not reserve it.
   void substitute_aliases() {
     if (work_.aliases != nullptr) [[unlikely]]
-      substitute_while_alias(true);
+      substitute_while_alias(work_.follows_posix);
   }
 
   /// The same, where there are no reserved words.
@@ -92,7 +107,40 @@ class Lexer {
   Assignment take_assignment();
   void take_delimiter(Redirection& redirection, bool strips_tabs);
 
+  // The rest are for bash's dialect: bash_tokens.cpp.
+
+  Word take_bash_word(Role role);
+
+  /// Reads a word that may be an assignment. Gives `word`, and false, if it is not one.
+  bool take_bash_assignment(Assignment& assignment, Word& word);
+  bool at_subscript() const;
+
+  /// Reads the rest of a word that should be an operator of `[[ ]]`, without advancing.
+  /// Empty if it cannot be one.
+  std::string_view take_sign();
+
+  /// Passes the current token, `=~`, and reads its operand. It has no parts if there is none.
+  Word take_regex();
+
+  /// Of `1>` in `2>&1>file`, takes the number as a word and leaves the operator.
+  Word take_number();
+
+  /// The line on which the last word that was taken ended.
+  std::uint32_t end_of_word() const { return end_of_word_; }
+
+  /// Whether `byte` is the first that is not blank after the current operator.
+  bool is_before(char byte);
+
  private:
+  void classify_bash_word(int next);
+  bool scan_variable_redirection();
+  void scan_bash_operator(int first);
+  bool at_process() const {
+    return input_.second() == '(' && (*input_.cursor() == '<' || *input_.cursor() == '>');
+  }
+  std::string_view alias_name_tail() const;
+  Word advance_after(Word word);
+
   void scan();
   int skip_blanks();
   int skip_comment();
@@ -107,6 +155,8 @@ class Lexer {
   Input& input_;
   Token token_;
   HereDocuments documents_;
+  std::uint32_t end_of_word_ = 0;
+  bool in_substitution_ = false;
 };
 
 }  // namespace spry::syntax

@@ -23,4 +23,12 @@ std::string command_heading(const Node& command);
 /// For xtrace and messages: `name[subscript]=(...)`, not expanded.
 std::string assignment_listing(const Assignment& assignment);
 
+/// Without the body of a here-document.
+std::string redirection_listing(const Redirection& redirection);
+
+std::string word_listing(const Word& word);
+
+/// A word's source, with continuations removed, `$'...'` decoded and `$(...)` laid out anew.
+std::string source_listing(std::string_view source);
+
 }  // namespace spry::syntax

@@ -41,6 +41,11 @@ class Parser {
   /// Reads all the input as a here-document's body; null on error.
   const Word* expandable_text(Arena& arena);
 
+  /// Between commands: passes `text` if the input goes on with just those lines. They may be what
+  /// `last_text` once gave.
+  bool skip_text(std::string_view text) { return input_.skip_lines(text); }
+  std::uint32_t line() const { return input_.line(); }
+
   /// Whether only blanks, newlines and comments are left of the text at hand. It never reads.
   bool chunk_is_spent() const { return input_.is_spent(); }
 

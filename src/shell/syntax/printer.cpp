@@ -3,6 +3,7 @@
 #include "base/stack_guard.hpp"
 #include "base/text.hpp"
 #include "shell/syntax/keywords.hpp"
+#include "shell/syntax/listing.hpp"
 #include "shell/syntax/quotations.hpp"
 
 namespace spry::syntax {
@@ -73,7 +74,8 @@ class Printer {
       case NodeKind::for_loop: return for_loop(node.as<ForLoop>());
       case NodeKind::case_clause: return case_clause(node.as<CaseClause>());
       case NodeKind::function_definition: return function(node.as<FunctionDefinition>());
-      default: return put("...");
+      case NodeKind::substituting: return command(*body_of(node), wanted);
+      default: return put(command_listing(node));
     }
   }
 
@@ -159,7 +161,7 @@ class Printer {
       words(item.patterns, " | ");
       put(") ");
       if (item.body != nullptr) command(*item.body, Binding::list);
-      put(item.falls_through ? ";& " : ";; ");
+      put(item.falls_through ? ";& " : item.tests_next ? ";;& " : ";; ");
     }
     put("esac");
   }
@@ -180,6 +182,10 @@ class Printer {
     std::string_view separator;
     for (const Assignment& assignment : node.assignments) {
       put(std::exchange(separator, " "));
+      if (assignment.subscript != nullptr || assignment.array != nullptr) {
+        put(assignment_listing(assignment));
+        continue;
+      }
       put(assignment.name);
       put(assignment.appends ? "+=" : "=");
       word(assignment.value);
@@ -192,6 +198,10 @@ class Printer {
   void redirections(const Redirection* redirection, std::string_view separator) {
     for (; redirection != nullptr; redirection = redirection->next) {
       put(std::exchange(separator, " "));
+      if (redirection->variable != nullptr || redirection->kind > RedirectionKind::here_document) {
+        put(redirection_listing(*redirection));
+        continue;
+      }
       const std::string_view sign = spelling(redirection->kind);
       if (redirection->descriptor != (sign[0] == '<' ? 0 : 1))
         put(Decimal(redirection->descriptor));
@@ -212,6 +222,7 @@ class Printer {
   }
 
   void word(const Word& word) {
+    if (word.has_source) return put(word.source());
     bool in_quotes = false;
     for (const Part& each : word.parts()) {
       if (each.quoted != in_quotes) put("\"");
@@ -240,7 +251,7 @@ class Printer {
         put("$((");
         quoted_parts(*part.expression, Context::expression);
         return put("))");
-      default: return put("...");
+      default: return;  // A word with any other part is shown by its source.
     }
   }
 

@@ -1,5 +1,7 @@
 #include "shell/syntax/quotations.hpp"
 
+#include <climits>
+
 namespace spry::syntax {
 namespace {
 
@@ -33,7 +35,7 @@ char read_control(Input& input) {
 }
 
 /// Reads what follows a backslash. An unknown escape keeps its backslash.
-void read_escape(Scratch& text, Input& input) {
+void read_escape(Scratch& text, Input& input, bool is_bash) {
   constexpr std::string_view letters = "abefnrtv\\'\"";
   constexpr std::string_view meanings = "\a\b\x1B\f\n\r\t\v\\'\"";
   if (input.peek_raw() == Input::end_of_input) return;
@@ -45,6 +47,12 @@ void read_escape(Scratch& text, Input& input) {
   const int next = input.peek_raw();
   if (const std::size_t index = letters.find(letter); index != std::string_view::npos) {
     text.push(meanings[index]);
+  } else if (is_bash && (letter == 'E' || letter == '?')) {
+    text.push(letter == 'E' ? '\x1B' : '?');
+  } else if (is_bash && letter == 'x' && next == '{') {
+    input.skip();
+    text.push(static_cast<char>(read_number(input, 16, INT_MAX)));
+    if (input.peek_raw() == '}') input.skip();
   } else if (letter == 'x' && digit_value(next) < 16) {
     text.push(static_cast<char>(read_number(input, 16, 2)));
   } else if ((letter == 'u' || letter == 'U') && digit_value(next) < 16) {
@@ -76,7 +84,7 @@ void read_dollar_quoted(Workspace& work, Input& input) {
   while (input.peek_raw() != '\'' && input.peek_raw() != Input::end_of_input) {
     const char byte = input.take();
     if (byte == '\\') {
-      read_escape(work.text, input);
+      read_escape(work.text, input, work.is_bash);
     } else {
       work.text.push(byte);
     }

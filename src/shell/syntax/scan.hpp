@@ -10,19 +10,22 @@
 namespace spry::syntax {
 
 namespace byte_class {
-constexpr std::uint8_t delimiter = 1;  // Ends an unquoted word.
-constexpr std::uint8_t active = 2;     // Starts a quotation or an expansion.
-constexpr std::uint8_t equals = 4;
-constexpr std::uint8_t close_brace = 8;
-constexpr std::uint8_t wildcard = 16;
-constexpr std::uint8_t stray = 32;  // May start a character that looks like shell syntax.
-constexpr std::uint8_t not_name = 64;
-constexpr std::uint8_t newline = 128;
+constexpr std::uint16_t delimiter = 1;  // Ends an unquoted word.
+constexpr std::uint16_t active = 2;     // Starts a quotation or an expansion.
+constexpr std::uint16_t equals = 4;
+constexpr std::uint16_t close_brace = 8;
+constexpr std::uint16_t wildcard = 16;
+constexpr std::uint16_t stray = 32;  // May start a character that looks like shell syntax.
+constexpr std::uint16_t not_name = 64;
+constexpr std::uint16_t newline = 128;
+constexpr std::uint16_t open_brace = 256;
+constexpr std::uint16_t bracket = 512;
+constexpr std::uint16_t slash = 1024;
 }  // namespace byte_class
 
 inline constexpr auto byte_classes = [] {
-  std::array<std::uint8_t, 256> table{};
-  const auto toggle = [&](std::string_view bytes, std::uint8_t bit) {
+  std::array<std::uint16_t, 256> table{};
+  const auto toggle = [&](std::string_view bytes, std::uint16_t bit) {
     for (const char byte : bytes) table[static_cast<unsigned char>(byte)] ^= bit;
   };
   table.fill(byte_class::not_name);
@@ -34,6 +37,9 @@ inline constexpr auto byte_classes = [] {
   toggle("*?[", byte_class::wildcard);
   toggle("\r\xC2\xE2\xEF", byte_class::stray);
   toggle("\n", byte_class::newline);
+  toggle("{", byte_class::open_brace);
+  toggle("[]", byte_class::bracket);
+  toggle("/", byte_class::slash);
   return table;
 }();
 

@@ -5,11 +5,22 @@
 
 namespace spry::syntax {
 
+/// Ends a message that names a feature of bash.
+constexpr char bash_feature_hint[] = " is a bash feature (turn it on with spry --bash)";
+
 struct SyntaxError {
+  /// What it lies directly inside, which decides how bash goes on.
+  enum class Context : std::uint8_t {
+    command,
+    array,         // `name=(...)`: the line is dropped with status 1, and the script goes on.
+    substitution,  // `$(...)`: the shell ends, even from `eval`.
+  };
+
   std::uint32_t line = 0;
   std::uint32_t column = 0;  // In characters, from 1.
   std::string message;       // One line, without a prefix.
   std::string source_line;   // Without its newline; empty at the end of the input.
+  Context context = Context::command;
 };
 
 /// A character that only looks like shell syntax.

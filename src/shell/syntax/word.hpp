@@ -128,7 +128,8 @@ struct Word {
 
   std::span<const Part> parts() const { return {first, count}; }
 
-  /// As it was written. Only for bash's dialect, and not for the operands of `${ }`.
+  /// As it was written. Only for bash's dialect, and not for the operands of `${ }` and `$(( ))`,
+  /// nor for the value in `assignment`.
   std::string_view source() const {
     return has_source ? first[count].text() : count != 0 ? first->text() : "";
   }

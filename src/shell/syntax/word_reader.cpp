@@ -22,10 +22,6 @@ bool may_glob(std::span<const Part> parts) {
   return false;
 }
 
-unsigned closers_of_word(bool in_braces) {
-  return in_braces ? byte_class::close_brace : byte_class::delimiter;
-}
-
 }  // namespace
 
 Word WordReader::word(std::string_view start, unsigned classes, bool is_assignment) {
@@ -34,8 +30,8 @@ Word WordReader::word(std::string_view start, unsigned classes, bool is_assignme
   const bool appends = start.ends_with('+');
   append(start, Literal::unquoted);
   if (is_assignment) append(input_.take(), Literal::unquoted);
-  if ((is_assignment || start.empty()) && input_.peek() == '~') read_tilde(false);
-  read_unquoted(false);
+  if ((is_assignment || start.empty()) && input_.peek() == '~') read_tilde(byte_class::delimiter);
+  read_unquoted(byte_class::delimiter);
   Word word = finish();
   word.is_assignment = is_assignment && !appends;
   return word;
@@ -43,21 +39,21 @@ Word WordReader::word(std::string_view start, unsigned classes, bool is_assignme
 
 Word WordReader::assigned_value() {
   in_assignment_ = true;
-  if (input_.peek() == '~') read_tilde(false);
-  read_unquoted(false);
+  if (input_.peek() == '~') read_tilde(byte_class::delimiter);
+  read_unquoted(byte_class::delimiter);
   return finish();
 }
 
 Word WordReader::document() {
+  const Restore in_document(work_.in_document, true);
   if (input_.peek() == Input::end_of_input) open_literal(Literal::quoted);
   read_quoted(Quoting::document);
   return finish();
 }
 
-/// Stops before the delimiter, or in braces before the `}`.
-void WordReader::read_unquoted(bool in_braces) {
+/// Stops before an unquoted byte with a class in `closers`.
+void WordReader::read_unquoted(unsigned closers) {
   using byte_class::active, byte_class::newline;
-  const unsigned closers = closers_of_word(in_braces);
   while (!work_.failed()) {
     const int byte = input_.peek();
     if (byte == Input::end_of_input || (class_of(byte) & closers) != 0) return;
@@ -68,11 +64,11 @@ void WordReader::read_unquoted(bool in_braces) {
       append(input_.take_until(stop), Literal::unquoted);
       continue;
     }
-    read_unquoted_special(byte, in_braces);
+    read_unquoted_special(byte, closers);
   }
 }
 
-inline void WordReader::read_unquoted_special(int byte, bool in_braces) {
+inline void WordReader::read_unquoted_special(int byte, unsigned closers) {
   switch (byte) {
     case '"': return read_double_quoted(Quoting::double_quotes);
     case '$': return read_dollar(false);
@@ -87,7 +83,7 @@ inline void WordReader::read_unquoted_special(int byte, bool in_braces) {
                     Literal::quoted);
     case '~':
       if (in_assignment_ && literal_ == Literal::unquoted && work_.text.text().ends_with(':')) {
-        return read_tilde(in_braces);
+        return read_tilde(closers);
       }
       [[fallthrough]];
     default: append(input_.take(), Literal::unquoted);
@@ -95,18 +91,18 @@ inline void WordReader::read_unquoted_special(int byte, bool in_braces) {
 }
 
 /// Adds a tilde part if plain text runs up to a `/` or the word's end, and a literal otherwise.
-void WordReader::read_tilde(bool in_braces) {
+void WordReader::read_tilde(unsigned closers) {
   using byte_class::active, byte_class::wildcard;
-  const unsigned closers = closers_of_word(in_braces);
   const std::size_t start = work_.text.size();
   append(input_.take(), Literal::unquoted);
   for (;;) {
     const int byte = input_.peek();
-    if (byte == Input::end_of_input || byte == '/' || (byte == ':' && in_assignment_) ||
-        (class_of(byte) & closers) != 0) {
+    if (byte == Input::end_of_input || byte == '/' ||
+        (byte == ':' && (in_assignment_ || work_.is_bash)) || (class_of(byte) & closers) != 0) {
       break;
     }
     if ((class_of(byte) & (active | wildcard)) != 0) return;
+    if (work_.is_bash && byte == '{') return;
     append(input_.take(), Literal::unquoted);
   }
   Part tilde;
@@ -159,7 +155,10 @@ void WordReader::read_quoted_special(Quoting quoting) {
     const bool escapes = next == '}'   ? in_operand
                          : next == '"' ? quoting != Quoting::document
                                        : is_escapable_in_double_quotes(next);
-    if (!escapes) return append('\\', Literal::quoted);
+    // bash takes such quotes away before it looks at backslashes.
+    const bool escapes_all = work_.is_bash && quoting == Quoting::double_quotes_in_operand &&
+                             !work_.in_document && next != Input::end_of_input;
+    if (!escapes && !escapes_all) return append('\\', Literal::quoted);
   }
   append(input_.take(), Literal::quoted);
 }
@@ -171,8 +170,8 @@ const Word* WordReader::braced_operand(bool quoted, std::uint32_t line) {
   if (quoted) {
     reader.read_quoted(Quoting::operand);
   } else {
-    if (input_.peek() == '~') reader.read_tilde(true);
-    reader.read_unquoted(true);
+    if (input_.peek() == '~') reader.read_tilde(byte_class::close_brace);
+    reader.read_unquoted(byte_class::close_brace);
   }
   if (!work_.failed() && !input_.accept('}')) work_.fail_unclosed(input_, "\"${\"", "\"}\"", line);
   return work_.arena.make<Word>(reader.finish());

@@ -10,10 +10,22 @@ void Workspace::fail(const Input& input, Place place,
   if (std::exchange(failed_, true)) return;
   input.locate(error_, place.at, place.line);
   error_.message = concatenate(message);
+  const bool at_end = input.is_last_text() && input.cursor() == input.end();
+  error_.context = at_end && context == SyntaxError::Context::substitution
+                       ? SyntaxError::Context::command
+                       : context;
   add_likely_causes();
 }
 
-void Workspace::warn_of_padded_delimiter() {
+void Workspace::warn_of_unended_document(const Input& input) {
+  if (is_bash) {
+    error_ = {input.line(),
+              1,
+              concatenate({"warning: here-document at line ", Decimal(unended_document_line),
+                           " delimited by end-of-file (wanted `", unended_delimiter, "')"}),
+              {}};
+    return;
+  }
   error_ = {padded_delimiter_line, 1, "warning: unexpected end of file", {}};
   add_likely_causes();
 }

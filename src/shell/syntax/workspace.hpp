@@ -7,7 +7,9 @@
 #include "base/arena.hpp"
 #include "base/restore.hpp"
 #include "base/stack_guard.hpp"
+#include "shell/syntax/here_documents.hpp"
 #include "shell/syntax/input.hpp"
+#include "shell/syntax/parser_options.hpp"
 #include "shell/syntax/scratch.hpp"
 #include "shell/syntax/syntax_error.hpp"
 #include "shell/syntax/tree.hpp"
@@ -30,16 +32,27 @@ struct Place {
 /// had ended, and return trees that nobody looks at.
 class Workspace {
  public:
-  Workspace(Arena& tree_arena, const AliasLookup* lookup, SyntaxError& error)
+  Workspace(Arena& tree_arena, const ParserOptions& options, SyntaxError& error)
       : arena(tree_arena),
-        aliases(lookup != nullptr && lookup->any() ? lookup : nullptr),
+        aliases(options.aliases != nullptr && options.aliases->any() ? options.aliases : nullptr),
+        is_bash(options.dialect == Dialect::bash),
+        follows_posix(!is_bash || options.posix_mode),
+        extglob(options.extglob),
         error_(error) {}
 
   Arena& arena;
-  const AliasLookup* const aliases;         // Null if there are none.
+  const AliasLookup* const aliases;  // Null if there are none.
+  const bool is_bash;
+  const bool follows_posix;  // Where bash has a POSIX mode that differs.
+  bool extglob;
+  bool in_document = false;
+  bool has_process = false;  // The words of the innermost command hold a process substitution.
+  SyntaxError::Context context = SyntaxError::Context::command;
   std::uint32_t rereads = 0;                // The deepest nest of rereads in the current `$((`.
   std::uint32_t unended_document_line = 0;  // Of a here-document that took the rest of the input.
   std::uint32_t padded_delimiter_line = 0;  // Where that one would have ended, but for blanks.
+  std::string_view unended_delimiter;
+  HereDocuments orphans;  // Those whose `$( )` ended before their line did.
   Suspects suspects;
   Scratch items;
   Scratch text;
@@ -65,12 +78,33 @@ class Workspace {
   [[gnu::cold]] void fail(const Input& input, Place place,
                           std::initializer_list<std::string_view> message);
 
+  /// Calls `read`, which has an input of its own. Returns false, and forgets it, after a failure.
+  template <typename Reader>
+  bool attempt(Reader read) {
+    if (failed_) return false;
+    const std::size_t mark = items.size();
+    const Restore outer_orphans(orphans, HereDocuments{});
+    read();
+    if (!failed_) return true;
+    items.truncate(mark);
+    text.truncate(0);
+    failed_ = false;
+    return false;
+  }
+
+  /// Why the last attempt failed.
+  std::string_view forgiven_message() const { return error_.message; }
+
   /// The input ended inside a quotation or expansion that began on `line`.
   [[gnu::cold]] void fail_unclosed(const Input& input, std::string_view opener,
                                    std::string_view closer, std::uint32_t line);
 
+  bool has_warning() const {
+    return (is_bash ? unended_document_line : padded_delimiter_line) != 0;
+  }
+
   /// Describes a here-document that missed its end, in a command that is valid all the same.
-  [[gnu::cold]] void warn_of_padded_delimiter();
+  [[gnu::cold]] void warn_of_unended_document(const Input& input);
 
   /// Moves a failure in text cut out of `input` to `place`, if they are on one line.
   [[gnu::cold]] void relocate_failure(const Input& input, Place place);
