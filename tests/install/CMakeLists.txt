@@ -5,6 +5,9 @@ if(NOT (SPRY_INSTALL AND CMAKE_BUILD_TYPE STREQUAL Release AND TARGET spry AND T
   return()
 endif()
 
+add_executable(old_linux old_linux.cpp)
+target_include_directories(old_linux PRIVATE ..)
+
 foreach(way deb rpm tarball source embedded)
   add_test(NAME install.${way}
     COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/try ${way} ${PROJECT_SOURCE_DIR} ${PROJECT_BINARY_DIR})
