@@ -1,122 +1,61 @@
 #include <algorithm>
-#include <limits>
 #include <optional>
 
 #include "base/stack_guard.hpp"
 #include "base/text.hpp"
-#include "shell/arith/program.hpp"
+#include "shell/arith/code.hpp"
+#include "shell/arith/tokens.hpp"
 
 namespace spry::arith {
 namespace {
 
-unsigned digit_value(char c) {
-  if (is_digit(c)) return static_cast<unsigned>(c - '0');
-  return is_letter(c) ? static_cast<unsigned>((c | 0x20) - 'a' + 10) : 99;
-}
-
-/// Takes a decimal, octal or hexadecimal constant from `text`. One that is too large gives `most`.
-std::uint64_t take_constant(std::string_view& text, std::uint64_t most) {
-  unsigned base = text.starts_with('0') ? 8 : 10;
-  if (base == 8 && text.size() > 2 && (text[1] | 0x20) == 'x' && digit_value(text[2]) < 16) {
-    base = 16;
-    text.remove_prefix(2);
-  }
-  std::uint64_t value = 0;
-  for (; !text.empty() && digit_value(text[0]) < base; text.remove_prefix(1)) {
-    if (__builtin_mul_overflow(value, base, &value) ||
-        __builtin_add_overflow(value, digit_value(text[0]), &value) || value > most) {
-      value = most;
-    }
-  }
-  return value;
-}
-
-std::int64_t take_signed_constant(std::string_view& text, bool negative) {
-  constexpr std::uint64_t largest = std::numeric_limits<std::int64_t>::max();
-  const std::uint64_t magnitude = take_constant(text, negative ? largest + 1 : largest);
-  return static_cast<std::int64_t>(negative ? 0 - magnitude : magnitude);
-}
-
-/// Why text that did not compile might be right in another shell.
-const char* bash_feature_in(std::string_view text) {
-  const auto has = [&](std::string_view piece) {
-    return text.find(piece) != std::string_view::npos;
-  };
-  if (has("++") || has("--")) return "++ and -- are a bash feature";
-  if (has("**")) return "** is a bash feature";
-  if (has("#")) return "base#number is a bash feature";
-  if (has("[")) return "arrays are a bash feature";
-  return has(",") ? "the comma operator is a bash feature" : nullptr;
-}
-
-void skip_spaces(std::string_view& text) {
-  while (!text.empty() && is_space(text[0])) text.remove_prefix(1);
-}
-
-struct Binary {
-  Operation operation;
-  int precedence;
-  std::size_t length;
-};
-
-constexpr int or_precedence = 1;
-constexpr int and_precedence = 2;
-
-std::optional<Binary> binary_at(std::string_view text) {
-  using enum Operation;
-  if (text.empty()) return std::nullopt;
-  const char second = text.size() > 1 ? text[1] : ' ';
-  switch (text[0]) {
-    case '*': return Binary{multiply, 10, 1};
-    case '/': return Binary{divide, 10, 1};
-    case '%': return Binary{remainder, 10, 1};
-    case '+': return Binary{add, 9, 1};
-    case '-': return Binary{subtract, 9, 1};
-    case '<':
-      if (second == '<') return Binary{shift_left, 8, 2};
-      return second == '=' ? Binary{less_or_equal, 7, 2} : Binary{less, 7, 1};
-    case '>':
-      if (second == '>') return Binary{shift_right, 8, 2};
-      return second == '=' ? Binary{greater_or_equal, 7, 2} : Binary{greater, 7, 1};
-    case '=':
-    case '!':
-      if (second != '=') return std::nullopt;
-      return Binary{text[0] == '=' ? equal : not_equal, 6, 2};
-    case '&':
-      return second == '&' ? Binary{skip_if_zero_else_pop, and_precedence, 2}
-                           : Binary{bit_and, 5, 1};
-    case '^': return Binary{bit_xor, 4, 1};
-    case '|':
-      return second == '|' ? Binary{skip_if_nonzero_else_pop, or_precedence, 2}
-                           : Binary{bit_or, 3, 1};
-    default: return std::nullopt;
-  }
-}
-
-bool can_assign(const Binary& binary) {
-  return binary.precedence >= 8 || (binary.precedence >= 3 && binary.precedence <= 5);
-}
-
 /// Recursive descent. After the first error it acts as if the text had ended.
 class Compiler {
  public:
-  Compiler(std::string_view text, Arena& arena, Resolver& resolver)
-      : rest_(text), arena_(arena), resolver_(resolver) {}
+  Compiler(std::string_view text, Grammar grammar, Arena& arena, Resolver& resolver)
+      : rest_(text), grammar_(grammar), arena_(arena), resolver_(resolver), code_(arena) {
+    program_.source = text;
+  }
 
   Program compile() {
-    assignment();
-    if (!rest_.empty()) fail("expected an operator");
-    if (error_ != nullptr) return {.error = error_};
-    return {{code_, size_}, arena_.allocate_array<std::int64_t>(loads_), nullptr};
+    skip_spaces(rest_);
+    if (is_extended() && rest_.empty()) return program_;
+    sequence();
+    if (!rest_.empty()) fail_at_operator(Error::missing_operator);
+    code_.finish(fault_, program_);
+    return program_;
   }
 
  private:
-  void fail(const char* message) {
-    if (error_ == nullptr) error_ = message;
+  /// A variable, or an element of one.
+  struct Target {
+    void* variable;
+    const Element* element;
+  };
+
+  bool is_extended() const { return grammar_ == Grammar::extended; }
+
+  /// Of the next token or, at the end, of the last.
+  std::uint32_t position() const {
+    return rest_.empty() ? last_position_
+                         : static_cast<std::uint32_t>(rest_.data() - program_.source.data());
+  }
+
+  void fail(Error error) {
+    if (fault_.error == Error::none) fault_ = {error, position()};
+    code_.seal();
     rest_ = {};
   }
 
+  void fail_at_operator(Error usual) {
+    constexpr std::string_view punctuation = "+-*/%<>=!&^|~?:,()";
+    const bool is_token = rest_.empty() || is_name_byte(rest_[0]) || rest_[0] == argument_marker ||
+                          punctuation.find(rest_[0]) != std::string_view::npos;
+    fail(is_token || !is_extended() ? usual : Error::unknown_operator);
+  }
+
   void advance(std::size_t length) {
+    last_position_ = position();
     rest_.remove_prefix(length);
     skip_spaces(rest_);
   }
@@ -127,89 +66,168 @@ class Compiler {
     return true;
   }
 
-  Instruction& emit(Operation operation, Operand operand = Operand::constant,
-                    std::int64_t value = 0) {
-    if (size_ == capacity_) {
-      capacity_ = std::max<std::size_t>(capacity_ * 4, 6);
-      auto* larger = arena_.allocate_array<Instruction>(capacity_);
-      std::copy_n(std::exchange(code_, larger), size_, larger);
-    }
-    if (operation == Operation::load) ++loads_;
-    return code_[size_++] = {operation, operand, {value}};
-  }
-
-  std::size_t emit_skip(Operation operation) {
-    emit(operation);
-    return size_;
-  }
-
-  void land(std::size_t skip) { code_[skip - 1].value = static_cast<std::int64_t>(size_ - skip); }
-
-  /// Applies `operation` to what came before `right` and what was compiled from there on.
-  void combine(Operation operation, std::size_t right) {
-    if (size_ == right + 1 && code_[right].operation == Operation::load) {
-      code_[right].operation = operation;
-    } else {
-      emit(operation, Operand::stack);
-    }
-  }
-
-  void nested(void (Compiler::*rule)()) {
+  template <typename Rule>
+  void nested(Rule rule) {
     if (++depth_ > deepest_nesting) {
-      fail("nested more than 2500 deep");
+      fail(Error::too_deep);
     } else if (stack_is_low()) {
-      on_fresh_stack([&] { (this->*rule)(); });
+      on_fresh_stack(rule);
     } else {
-      (this->*rule)();
+      rule();
     }
     --depth_;
   }
 
-  void assignment() {
-    skip_spaces(rest_);
+  /// Of the name, with any subscript, that comes next.
+  std::size_t target_length() const {
+    const std::size_t length = name_length(rest_);
+    const bool has_subscript = length > 0 && is_extended() && rest_.substr(length).starts_with('[');
+    return has_subscript ? length + subscript_length(rest_.substr(length)) : length;
+  }
+
+  Target take_target(std::size_t length) {
     const std::string_view name = rest_.substr(0, name_length(rest_));
-    std::string_view after = rest_.substr(name.size());
-    skip_spaces(after);
-    const auto binary = binary_at(after);
-    const std::size_t equals = binary ? binary->length : 0;
-    if (name.empty() || !after.substr(equals).starts_with('=') ||
-        (binary && !can_assign(*binary))) {
-      return conditional();
+    Target target{resolver_.resolve(name), nullptr};
+    if (length > name.size()) {
+      target.element =
+          element(target, name, rest_.substr(name.size() + 1, length - name.size() - 2));
+    } else if (is_extended() && rest_.substr(length).starts_with('[')) {
+      fail(Error::missing_bracket);
     }
-    rest_ = after.substr(equals + 1);
-    void* variable = resolver_.resolve(name);
-    if (binary) emit(Operation::load, Operand::variable).variable = variable;
-    const std::size_t right = size_;
-    nested(&Compiler::assignment);
-    if (binary) combine(binary->operation, right);
-    emit(Operation::store).variable = variable;
+    if (!rest_.empty()) advance(length);
+    return target;
+  }
+
+  const Element* element(Target array, std::string_view name, std::string_view subscript) {
+    auto* element = arena_.make<Element>(array.variable, name, arguments_,
+                                         needs_expansion(subscript), Program{.source = subscript});
+    arguments_ += static_cast<std::size_t>(std::ranges::count(subscript, argument_marker));
+    if (element->needs_expansion) return element;
+    nested([&] {
+      Compiler inner(subscript, grammar_, arena_, resolver_);
+      inner.depth_ = depth_;
+      element->index = inner.compile();
+    });
+    return element;
+  }
+
+  /// `operation` is `load` or `locate`.
+  void load(Operation operation, Target target) {
+    if (target.element == nullptr) {
+      code_.emit(Operation::load, Operand::variable).variable = target.variable;
+    } else {
+      const Operand operand = operation == Operation::load ? Operand::element : Operand::constant;
+      code_.emit(operation, operand).element = target.element;
+    }
+  }
+
+  /// `operation` is the one for an element.
+  void store(Operation operation, Target target) {
+    if (target.element == nullptr) {
+      code_.emit(Operation::store).variable = target.variable;
+    } else {
+      code_.emit(operation).element = target.element;
+    }
+  }
+
+  void step(Operation operation, Target target, std::int8_t by) {
+    if (target.element == nullptr) {
+      Instruction& instruction = code_.emit(operation, Operand::variable);
+      instruction.variable = target.variable;
+      instruction.step = by;
+      return;
+    }
+    load(Operation::locate, target);
+    code_.emit(Operation::add, Operand::constant, by);
+    store(Operation::store_located, target);
+    if (operation == Operation::load_then_step)
+      code_.emit(Operation::subtract, Operand::constant, by);
+  }
+
+  /// 1 if `++` comes next, -1 for `--`, and otherwise 0.
+  std::int8_t step_ahead() const {
+    if (!is_extended()) return 0;
+    return static_cast<std::int8_t>(rest_.starts_with("++") - rest_.starts_with("--"));
+  }
+
+  bool is_at_prefix_step() const {
+    if (step_ahead() == 0) return false;
+    std::string_view after = rest_.substr(2);
+    skip_spaces(after);
+    return name_length(after) > 0;
+  }
+
+  /// Of the `=`, `+=` or the like that `text` starts with; 0 if there is none.
+  std::size_t assigner_length(std::string_view text) const {
+    const auto binary = binary_at(text, grammar_);
+    if (!binary) return text.starts_with('=') ? 1 : 0;
+    return binary->can_assign() && text.substr(binary->length).starts_with('=') ? binary->length + 1
+                                                                                : 0;
+  }
+
+  void sequence() {
+    assignment();
+    while (is_extended() && accept(',')) {
+      code_.emit(Operation::pop);
+      assignment();
+    }
+  }
+
+  void assignment() {
+    const std::size_t length = target_length();
+    std::string_view after = rest_.substr(length);
+    skip_spaces(after);
+    const std::size_t assigner = length > 0 ? assigner_length(after) : 0;
+    if (assigner == 0) {
+      conditional();
+      if (is_extended() && assigner_length(rest_) > 0) fail(Error::assigns_to_value);
+      return;
+    }
+    const Target target = take_target(length);
+    if (rest_.empty()) return;
+    const auto binary = binary_at(rest_, grammar_);
+    advance(assigner);
+    if (binary) load(Operation::locate, target);
+    const std::size_t right = code_.size();
+    nested([&] { assignment(); });
+    if (binary) code_.combine(binary->operation, right).position = position();
+    store(binary ? Operation::store_located : Operation::store_element, target);
   }
 
   void conditional() {
-    binary(or_precedence);
+    binary(Binary::or_precedence);
     if (!accept('?')) return;
-    const std::size_t to_alternative = emit_skip(Operation::pop_and_skip_if_zero);
-    nested(&Compiler::assignment);
-    if (!accept(':')) fail("expected ':'");
-    const std::size_t to_end = emit_skip(Operation::skip);
-    land(to_alternative);
-    nested(&Compiler::conditional);
-    land(to_end);
+    const std::size_t to_alternative = code_.emit_skip(Operation::pop_and_skip_if_zero);
+    if (is_extended() && (rest_.empty() || rest_[0] == ':')) fail(Error::missing_branch);
+    nested([&] { sequence(); });
+    if (!accept(':')) fail_at_operator(Error::missing_colon);
+    if (is_extended() && rest_.empty()) fail(Error::missing_branch);
+    const std::size_t to_end = code_.emit_skip(Operation::skip);
+    code_.land(to_alternative);
+    nested([&] { conditional(); });
+    code_.land(to_end);
   }
 
   void binary(int weakest) {
     unary();
-    for (auto next = binary_at(rest_); next && next->precedence >= weakest;
-         next = binary_at(rest_)) {
+    for (auto next = binary_at(rest_, grammar_); next && next->precedence >= weakest;
+         next = binary_at(rest_, grammar_)) {
+      if (is_extended() && (assigner_length(rest_) > 0 || is_at_prefix_step())) return;
       advance(next->length);
-      const bool is_logical = next->precedence <= and_precedence;
-      const std::size_t right = is_logical ? emit_skip(next->operation) : size_;
+      const std::uint32_t operand_position = position();
+      const std::size_t right =
+          next->is_logical() ? code_.emit_skip(next->operation) : code_.size();
+      if (next->operation == Operation::power) {
+        nested([&] { binary(next->precedence); });
+        code_.combine(Operation::power, right).position = position();
+        continue;
+      }
       binary(next->precedence + 1);
-      if (is_logical) {
-        land(right);
-        emit(Operation::to_boolean);
+      if (next->is_logical()) {
+        code_.land(right);
+        code_.emit(Operation::to_boolean);
       } else {
-        combine(next->operation, right);
+        code_.combine(next->operation, right).position = operand_position;
       }
     }
   }
@@ -217,71 +235,83 @@ class Compiler {
   void unary() {
     const char sign = rest_.empty() ? ' ' : rest_[0];
     if (sign != '+' && sign != '-' && sign != '~' && sign != '!') return primary();
+    if (is_at_prefix_step()) return prefix_step();
     advance(1);
     // The most negative number has no positive counterpart.
-    if (sign == '-' && starts_with_digit()) return constant(true);
-    nested(&Compiler::unary);
-    if (sign == '-') emit(Operation::negate);
-    if (sign == '~') emit(Operation::complement);
-    if (sign == '!') emit(Operation::logical_not);
+    if (sign == '-' && starts_with_digit() && !is_extended()) return c_constant(true);
+    nested([&] { unary(); });
+    if (sign == '-') code_.emit(Operation::negate);
+    if (sign == '~') code_.emit(Operation::complement);
+    if (sign == '!') code_.emit(Operation::logical_not);
+  }
+
+  void prefix_step() {
+    const std::int8_t by = step_ahead();
+    advance(2);
+    step(Operation::step_then_load, take_target(target_length()), by);
+    if (step_ahead() != 0)
+      fail(step_ahead() > 0 ? Error::increments_value : Error::decrements_value);
   }
 
   bool starts_with_digit() const { return !rest_.empty() && is_digit(rest_[0]); }
 
-  void constant(bool negative) {
-    emit(Operation::load, Operand::constant, take_signed_constant(rest_, negative));
-    if (!rest_.empty() && is_name_byte(rest_[0])) fail("invalid number");
+  void c_constant(bool negative) {
+    code_.emit(Operation::load, Operand::constant, take_c_constant(rest_, negative));
+    if (!rest_.empty() && is_name_byte(rest_[0])) fail(Error::invalid_number);
     skip_spaces(rest_);
+  }
+
+  void extended_constant() {
+    const std::size_t length = extended_constant_length(rest_);
+    std::int64_t value = 0;
+    const Error error = read_extended_constant(rest_.substr(0, length), value);
+    if (error != Error::none) return fail(error);
+    code_.emit(Operation::load, Operand::constant, value);
+    advance(length);
+  }
+
+  void variable(std::size_t length) {
+    const Target target = take_target(length);
+    if (const std::int8_t by = step_ahead()) {
+      step(Operation::load_then_step, target, by);
+      return advance(2);
+    }
+    program_.minds_signs |=
+        is_extended() && rest_.size() > 1 && rest_[0] == '-' && rest_[1] == argument_marker;
+    load(Operation::load, target);
   }
 
   void primary() {
     if (accept('(')) {
-      nested(&Compiler::assignment);
-      if (!accept(')')) fail("expected ')'");
+      nested([&] { sequence(); });
+      if (!accept(')')) fail_at_operator(Error::missing_parenthesis);
     } else if (accept(argument_marker)) {
-      emit(Operation::load, Operand::argument, arguments_++);
-    } else if (const std::size_t length = name_length(rest_)) {
-      emit(Operation::load, Operand::variable).variable =
-          resolver_.resolve(rest_.substr(0, length));
-      advance(length);
+      code_.emit(Operation::load, Operand::argument, static_cast<std::int64_t>(arguments_++));
+    } else if (const std::size_t length = target_length()) {
+      variable(length);
     } else if (starts_with_digit()) {
-      constant(false);
+      is_extended() ? extended_constant() : c_constant(false);
     } else {
-      fail("expected an operand");
+      fail(Error::missing_operand);
     }
   }
 
   std::string_view rest_;
+  Grammar grammar_;
   Arena& arena_;
   Resolver& resolver_;
-  Instruction* code_ = nullptr;
-  std::size_t size_ = 0;
-  std::size_t capacity_ = 0;
-  std::size_t loads_ = 0;
-  std::int64_t arguments_ = 0;
+  Code code_;
+  Program program_;
+  Fault fault_;
+  std::uint32_t last_position_ = 0;
+  std::size_t arguments_ = 0;
   int depth_ = 0;
-  const char* error_ = nullptr;
 };
 
 }  // namespace
 
-Program compile(std::string_view text, Arena& arena, Resolver& resolver) {
-  Program program = Compiler(text, arena, resolver).compile();
-  if (const char* feature = program.error != nullptr ? bash_feature_in(text) : nullptr)
-    program.error = feature;
-  return program;
-}
-
-bool parse_value(std::string_view text, std::int64_t& value) {
-  skip_spaces(text);
-  value = 0;
-  if (text.empty()) return true;
-  const bool negative = text[0] == '-';
-  if (negative || text[0] == '+') text.remove_prefix(1);
-  if (text.empty() || !is_digit(text[0])) return false;
-  value = take_signed_constant(text, negative);
-  skip_spaces(text);
-  return text.empty();
+Program compile(std::string_view text, Grammar grammar, Arena& arena, Resolver& resolver) {
+  return Compiler(text, grammar, arena, resolver).compile();
 }
 
 }  // namespace spry::arith

@@ -11,6 +11,7 @@ namespace spry::arith {
 enum class Operation : std::uint8_t {
   load,  // Pushes the accumulator, and loads the operand.
   // accumulator = accumulator OP operand; from the stack, popped OP accumulator.
+  power,
   multiply,
   divide,
   remainder,
@@ -32,30 +33,87 @@ enum class Operation : std::uint8_t {
   complement,
   logical_not,
   to_boolean,
+  pop,
   store,
+  // Like `load` of a variable, which also changes by `step`.
+  step_then_load,
+  load_then_step,
+  // On `element`.
+  store_element,
+  locate,         // Like `load`, and also pushes the element's place.
+  store_located,  // Pops that place.
   // These skip `value` instructions.
   skip,
   skip_if_zero_else_pop,
   skip_if_nonzero_else_pop,
   pop_and_skip_if_zero,
+  fail,  // Ends a program whose text has an error.
 };
 
-enum class Operand : std::uint8_t { constant, variable, argument, stack };
+enum class Operand : std::uint8_t { constant, variable, argument, stack, element };
+
+struct Element;
 
 struct Instruction {
   Operation operation;
   Operand operand;
+  std::int8_t step;
+  std::uint32_t position;  // In the source, for an error's message.
   union {
     std::int64_t value;  // A constant, an argument's index, or a distance.
     void* variable;
+    const Element* element;
   };
 };
 
-/// An expression, compiled for an accumulator machine.
+enum class Error : std::uint8_t {
+  none,
+  // In the text.
+  missing_operand,
+  missing_operator,
+  missing_parenthesis,
+  missing_colon,
+  missing_branch,
+  missing_bracket,
+  unknown_operator,
+  assigns_to_value,
+  increments_value,
+  decrements_value,
+  invalid_number,
+  invalid_base,
+  missing_digits,
+  digit_beyond_base,
+  too_deep,
+  // In the values.
+  division_by_zero,
+  negative_exponent,
+  endless_recursion,
+  refused,  // By the environment, which knows why.
+};
+
+struct Fault {
+  Error error = Error::none;
+  std::uint32_t position = 0;
+};
+
+/// An expression, compiled for an accumulator machine. It must not be run while it is running.
+/// As in bash, what precedes an error in the text is still carried out.
 struct Program {
   std::span<const Instruction> code = {};
   std::int64_t* stack = nullptr;
-  const char* error = nullptr;  // If set, it did not compile.
+  std::string_view source = {};
+  Error error = Error::none;
+  /// The text has `name-` just before an argument, whose own minus sign would make that `name--`.
+  bool minds_signs = false;
+};
+
+/// name[subscript]. Only the variable's kind tells whether the subscript is an index or a key.
+struct Element {
+  void* variable;
+  std::string_view name;
+  std::size_t first_argument;  // That of the first marker in the subscript.
+  bool needs_expansion;        // The subscript has quotes or expansions.
+  Program index;               // Its source is the subscript.
 };
 
 /// Turns a variable's name into whatever the environment of `evaluate` takes.
@@ -70,12 +128,19 @@ class Resolver {
 /// In an expression's text, stands for the next of the arguments given to `evaluate`.
 constexpr char argument_marker = '\0';
 
+/// What an expansion gave. Only in a subscript that is a key can a program use other than integers.
+struct Argument {
+  bool is_integer() const { return text == nullptr; }
+
+  std::int64_t number;  // Or the size of the text.
+  const char* text;
+};
+
+enum class Grammar : std::uint8_t { posix, extended };
+
 constexpr int deepest_nesting = 2500;
 
-Program compile(std::string_view text, Arena& arena, Resolver& resolver);
-
-/// Reads a variable's text as C reads a constant, allowing a sign and surrounding blanks.
-/// Empty text is zero.
-bool parse_value(std::string_view text, std::int64_t& value);
+/// `text` must outlive the program.
+Program compile(std::string_view text, Grammar grammar, Arena& arena, Resolver& resolver);
 
 }  // namespace spry::arith

@@ -20,6 +20,9 @@ bool assign_text(Expander& expander, state::Variable& variable, std::string_view
 bool assign_text(Expander& expander, const Reference& target, std::string_view value,
                  bool appends = false);
 
+/// Stores in an element without evaluating anything, and leaves no temporaries.
+bool store_element(Expander& expander, const Reference& target, state::Element element);
+
 /// For a name that the user gave, as to `read`: anything that `is_reference` accepts.
 bool assign_to_name(Expander& expander, std::string_view name, std::string_view value,
                     bool appends = false);
@@ -38,6 +41,9 @@ bool expand_list(Expander& expander, const syntax::Assignment& assignment, bool 
 
 /// The same for `text` that is "(words)", as in declare -a 'name=(words)'.
 bool expand_list(Expander& expander, std::string_view text, bool associative, List& list);
+
+/// name=(words) or name+=(words).
+bool assign_list(Expander& expander, const syntax::Assignment& assignment);
 
 /// A variable that is not an array becomes an indexed one.
 bool store_list(Expander& expander, state::Variable& variable, List list, bool appends);

@@ -1,13 +1,17 @@
 #pragma once
 
 #include <cstdint>
+#include <memory>
 #include <optional>
 #include <span>
 #include <string_view>
 
 #include "base/arena.hpp"
-#include "shell/arith/program.hpp"
 #include "shell/expand/builder.hpp"
+#include "shell/expand/characters.hpp"
+#include "shell/expand/expression_cache.hpp"
+#include "shell/expand/pattern_options.hpp"
+#include "shell/expand/shape.hpp"
 #include "shell/io/report.hpp"
 #include "shell/io/table.hpp"
 #include "shell/pattern/glob.hpp"
@@ -28,6 +32,7 @@ class Substituter {
     return false;
   }
 
+  /// That of the shell's own user if `user` is empty.
   virtual std::optional<std::string_view> home_directory(std::string_view user) = 0;
 
   /// For ${v@P}: what a prompt's escapes and expansions make of `text`.
@@ -35,18 +40,6 @@ class Substituter {
 
  protected:
   ~Substituter() = default;
-};
-
-/// The forms of word that have a path of their own.
-enum class Shape : std::uint8_t {
-  unknown,
-  constant,         // Empty, or one literal that is not a file name pattern.
-  variable,         // $name
-  quoted_variable,  // "$name"
-  all_parameters,   // "$@"
-  arithmetic,       // $(( )), quoted or not.
-  one_part,
-  general,
 };
 
 /// How much an error ends in bash. Under POSIX each one ends the shell.
@@ -57,35 +50,24 @@ enum class Severity : std::uint8_t {
 };
 
 using Fields = std::span<const std::string_view>;
+using Text = std::optional<std::string_view>;
 
-/// Turns words into text, fields and patterns. A function that returns bool gives false, after
-/// reporting why, for an expansion error.
-class Expander final : private arith::Resolver {
+/// What a word without expansions has been compiled to, under each set of options.
+struct KnownPatterns {
+  pattern::GlobOptions options;
+  const pattern::Glob* glob;
+  const KnownPatterns* next;
+};
+
+/// Turns words into text, fields and patterns, and holds what the expansions in this folder share.
+/// A function that returns bool gives false, after reporting why, for an expansion error.
+class Expander {
  public:
   /// Fields and other temporaries go in `arena`, which the caller releases.
   Expander(state::State& state, io::Table& io, Substituter& substituter, Arena& arena)
       : state_(state), io_(io), substituter_(substituter), arena_(arena) {}
 
-  state::State& state() const { return state_; }
-  Arena& arena() const { return arena_; }
-  bool takes_shortcuts() const { return state_.variables.shortcuts().interpreter; }
-
-  /// After an error in a word or an assignment: sets the status, and gives Flow::error or
-  /// Flow::abandon.
-  [[gnu::cold]] state::Flow failure();
-
-  /// The same for (( )), [[ ]] or a built-in, where some errors only fail that command: for those
-  /// it sets the status to 1, and gives Flow::next.
-  [[gnu::cold]] state::Flow failure_of_command();
-
-  /// Reports an error, and gives false.
-  [[gnu::cold]] bool fail(io::Pieces pieces, Severity severity = Severity::line);
-
-  static Shape shape_of(const syntax::Word& word) {
-    if (word.shape == 0) [[unlikely]]
-      word.shape = static_cast<std::uint8_t>(classify(word));
-    return static_cast<Shape>(word.shape);
-  }
+  static Shape shape_of(const syntax::Word& word) { return expand::shape_of(word); }
 
   /// Collects fields from several words. Each is followed by a NUL.
   class FieldList {
@@ -127,7 +109,7 @@ class Expander final : private arith::Resolver {
       result = word.count == 0 ? std::string_view("") : word.first->text();
       return true;
     }
-    if (shape == Shape::variable || shape == Shape::quoted_variable) {
+    if (is_variable(shape)) {
       const state::Value& value = variable(*word.first).value();
       result = value.text();
       if (value.is_set()) return true;
@@ -136,89 +118,108 @@ class Expander final : private arith::Resolver {
   }
 
   /// Like `text`, but the result is never a part of a variable.
-  bool join(std::span<const syntax::Part> parts, std::string_view& result);
+  bool join(std::span<const syntax::Part> parts, std::string_view& result,
+            Builder::Goal goal = Builder::Goal::text);
+
+  /// The right side of `=~`, in which what is quoted stands for itself.
+  bool regex_text(const syntax::Word& word, std::string_view& result) {
+    return join(word.parts(), result, Builder::Goal::regex);
+  }
 
   /// The pattern of a word that has been used before and has no expansions; otherwise null.
-  const pattern::Glob* known_pattern(const syntax::Word& word) {
-    const auto* known = static_cast<const KnownPatterns*>(word.compiled);
-    return known != nullptr ? known->by_utf8[state_.variables.is_utf8() ? 1 : 0] : nullptr;
+  const pattern::Glob* known_pattern(const syntax::Word& word, PatternUse use = PatternUse::match) {
+    const pattern::GlobOptions options = pattern_options(state_, use);
+    const KnownPatterns* known = word.patterns;
+    while (known != nullptr && known->options != options) known = known->next;
+    return known != nullptr ? known->glob : nullptr;
   }
 
   /// Null after an error.
-  const pattern::Glob* pattern(const syntax::Word& word);
-
-  bool arithmetic(const syntax::Part& part, std::int64_t& result);
+  const pattern::Glob* pattern(const syntax::Word& word, PatternUse use = PatternUse::match);
 
   /// These two have no effect. They give false where a word might not be exactly one field, or
   /// where finding out takes real work.
   bool peek_field(const syntax::Word& word, std::string_view& result);
   bool peek_integer_field(const syntax::Word& word, std::int64_t& result);
 
+  /// The pieces of `text` and `join`. The text of a part does not lie in the workspace.
+  bool part_text(const syntax::Part& part, std::string_view& result);
+  bool add_parts(std::span<const syntax::Part> parts, Builder& builder, Origin of_literals);
+
   state::Variable& variable(const syntax::Part& part) {
-    if (part.resolved == nullptr) [[unlikely]]
-      part.resolved = &state_.variables[part.text()];
-    return *static_cast<state::Variable*>(part.resolved);
+    if (part.variable == nullptr) [[unlikely]]
+      part.variable = &pin(part.text());
+    return *part.variable;
   }
 
   state::Variable& variable(const syntax::Assignment& assignment) {
-    if (assignment.resolved == nullptr) [[unlikely]]
-      assignment.resolved = &state_.variables[assignment.name];
-    return *static_cast<state::Variable*>(assignment.resolved);
+    if (assignment.variable == nullptr) [[unlikely]]
+      assignment.variable = &pin(assignment.name);
+    return *assignment.variable;
   }
 
-  /// Assigns, or reports that the variable is read-only.
+  /// As name=content does. `content` is text or an integer.
   template <typename Content>
   bool assign(state::Variable& target, Content content) {
-    return state_.variables.assign(target, content) || refuse_readonly(target);
+    return state_.variables.try_assign(target, content) || assign_with_care(target, content);
   }
+
+  // Errors.
+
+  /// After an error in a word or an assignment: sets the status, and gives Flow::error or
+  /// Flow::abandon.
+  [[gnu::cold]] state::Flow failure();
+
+  /// The same for (( )), [[ ]] or a built-in, where some errors only fail that command: for those
+  /// it sets the status to 1, and gives Flow::next.
+  [[gnu::cold]] state::Flow failure_of_command();
+
+  /// These report an error, and give false.
+  [[gnu::cold]] bool fail(io::Pieces pieces, Severity severity = Severity::line);
   [[gnu::cold]] bool refuse_readonly(const state::Variable& target);
+
+  /// Says that the error just reported ends more than one command. Gives false.
+  [[gnu::cold]] bool fail_line();
+
+  /// Fails only under `set -u`.
+  [[gnu::cold]] bool allow_unset(std::string_view name);
+
+  /// Reports something that ends nothing. Gives true.
+  [[gnu::cold]] bool warn(io::Pieces pieces);
+
+  // What the expansions share.
+
+  state::State& state() const { return state_; }
+  Arena& arena() const { return arena_; }
+  Substituter& substituter() const { return substituter_; }
+  Workspace& workspace() { return space_; }
+  Characters& characters() { return characters_; }
+  ExpressionCache& expressions() { return expressions_; }
+  bool takes_shortcuts() const { return state_.variables.shortcuts().interpreter; }
+  Builder builder(Builder::Goal goal) { return {goal, space_, state_, arena_}; }
+  std::string_view decimal(std::int64_t number) { return arena_.copy(Decimal(number)); }
 
   /// The unit whose words are being expanded, where what is compiled from them is kept.
   syntax::Unit* unit = nullptr;
 
  private:
-  struct KnownPatterns {
-    const pattern::Glob* by_utf8[2];
-  };
-  struct CompiledArithmetic;
-  class ArithmeticEnvironment;
-
-  using Text = std::optional<std::string_view>;
-
-  static Shape classify(const syntax::Word& word);
+  state::Variable& pin(std::string_view name);
+  bool assign_with_care(state::Variable& target, std::string_view text);
+  bool assign_with_care(state::Variable& target, std::int64_t number);
 
   bool push_fields(const syntax::Word& word);
+  bool push_built_fields(const syntax::Word& word);
+  bool push_brace_expansion(const syntax::Word& word);
   bool build_text(std::span<const syntax::Part> parts, std::string_view& result);
-  bool add_parts(std::span<const syntax::Part> parts, Builder& builder, Origin of_literals);
   bool add_part(const syntax::Part& part, Builder& builder);
-  void add_tilde(const syntax::Part& part, bool slash_follows, Builder& builder);
-  bool part_text(const syntax::Part& part, std::string_view& result);
-  Text home_directory(std::string_view user);
-  std::string_view decimal(std::int64_t number);
-
-  bool add_parameter(const syntax::Part& part, Builder& builder);
-  bool add_each_parameter(const syntax::Part& part, Builder& builder);
-  bool parameter_text(const syntax::Part& part, std::string_view& result);
-  Text parameter_value(const syntax::Part& part);
-  Text special_parameter_value(const syntax::Part& part);
-  std::string_view join_parameters();
-  bool supply_missing(const syntax::Part& part, std::string_view& result);
-  bool trim(const syntax::Part& part, std::string_view& text);
-  bool trim_by_variable_pattern(const syntax::Part& part, std::string_view& text);
-  bool trim_each(const syntax::Part& part, Fields& items);
-  [[gnu::cold]] bool allow_unset(std::string_view name);
-
-  void* resolve(std::string_view name) override { return &state_.variables[name]; }
-  const CompiledArithmetic& compile_arithmetic(const syntax::Word& expression);
-  bool peek_integer(const syntax::Part& part, std::int64_t& result);
-  bool arithmetic_from_text(const syntax::Word& expression, std::int64_t& result);
-  [[gnu::cold]] bool fail_arithmetic(const syntax::Word& expression, std::string_view why);
 
   state::State& state_;
   io::Table& io_;
   Substituter& substituter_;
   Arena& arena_;
   Workspace space_;
+  Characters characters_;
+  ExpressionCache expressions_;
   Severity severity_ = Severity::shell;
 };
 

@@ -3,13 +3,18 @@
 #include <algorithm>
 
 #include "base/stack_guard.hpp"
+#include "shell/expand/arithmetic.hpp"
+#include "shell/expand/braces.hpp"
 #include "shell/expand/expander.hpp"
-#include "shell/expand/pathnames.hpp"
+#include "shell/expand/extended.hpp"
+#include "shell/expand/modifiers.hpp"
+#include "shell/expand/parameters.hpp"
+#include "shell/expand/references.hpp"
+#include "shell/expand/tildes.hpp"
 #include "sys/error.hpp"
 
 namespace spry::expand {
 
-using syntax::Modifier;
 using syntax::Parameter;
 using syntax::Part;
 using syntax::PartKind;
@@ -17,85 +22,45 @@ using syntax::Word;
 
 namespace {
 
-bool is_literal(const Part& part) { return part.kind == PartKind::literal; }
+/// Whether the part makes a field even beside a list without items, as in ""$@ but not in "$v$@".
+bool insists_on_field(const Part& part) { return is_literal(part) || is_default(part.modifier); }
 
-bool is_plain(const Part& part, Parameter parameter) {
-  return part.kind == PartKind::parameter && part.parameter == parameter &&
-         part.modifier == Modifier::none;
+bool report_paths(Expander& expander, const Builder& builder) {
+  if (builder.error() == 0) return expander.fail({"no match: ", builder.unmatched()});
+  return expander.fail({"cannot search for file names: ", sys::error_text(builder.error())});
 }
 
 }  // namespace
 
-Shape Expander::classify(const Word& word) {
-  if (word.count == 0) return Shape::constant;
-  if (word.count > 1) return Shape::general;
-  const Part& part = *word.first;
-  if (is_literal(part) && !word.may_glob) return Shape::constant;
-  if (is_plain(part, Parameter::named))
-    return part.quoted ? Shape::quoted_variable : Shape::variable;
-  if (is_plain(part, Parameter::at) && part.quoted) return Shape::all_parameters;
-  return part.kind == PartKind::arithmetic ? Shape::arithmetic : Shape::one_part;
+state::Variable& Expander::pin(std::string_view name) {
+  return state_.variables.pinned(name, *unit);
 }
 
-bool Expander::fail(io::Pieces pieces, Severity severity) {
-  io::report(state_, io_, pieces);
-  severity_ = severity;
-  return false;
-}
-
-state::Flow Expander::failure() {
-  state_.status = state_.rules->expansion_error_status;
-  const bool ends_shell = severity_ == Severity::shell || state_.rules->expansion_errors_exit;
-  return ends_shell ? state::Flow::error : state::Flow::abandon;
-}
-
-state::Flow Expander::failure_of_command() {
-  if (severity_ != Severity::command) return failure();
-  state_.status = 1;
-  return state::Flow::next;
-}
-
-bool Expander::refuse_readonly(const state::Variable& target) {
-  return fail({target.name, ": is read only"});
-}
-
-std::string_view Expander::decimal(std::int64_t number) { return arena_.copy(Decimal(number)); }
-
-Expander::Text Expander::home_directory(std::string_view user) {
-  return user.empty() ? state_.variables.get("HOME") : substituter_.home_directory(user);
-}
-
-/// The result does not lie in the workspace.
 bool Expander::part_text(const Part& part, std::string_view& result) {
   switch (part.kind) {
     case PartKind::literal: result = part.text(); return true;
-    case PartKind::parameter: return parameter_text(part, result);
+    case PartKind::parameter: return parameter_text(*this, part, result);
+    case PartKind::extended: return extended_text(*this, part, result);
     case PartKind::substitution: return substituter_.substitute(part.body, result);
-    case PartKind::tilde: {
-      const Text home = home_directory(part.text());
-      result = home ? *home : arena_.copy(concatenate({"~", part.text()}));
-      return true;
-    }
+    case PartKind::input_process:
+    case PartKind::output_process:
+      return substituter_.substitute_process(part.body, part.kind == PartKind::output_process,
+                                             result);
+    case PartKind::tilde: result = tilde_text(*this, part); return true;
     case PartKind::arithmetic: break;
   }
   std::int64_t number = 0;
-  if (!arithmetic(part, number)) return false;
+  if (!evaluate(*this, *part.expression, number)) return false;
   result = decimal(number);
   return true;
 }
 
-void Expander::add_tilde(const Part& part, bool slash_follows, Builder& builder) {
-  Text home = home_directory(part.text());
-  if (home && slash_follows && home->ends_with('/')) home->remove_suffix(1);
-  if (!home) builder.add("~", Origin::literal);
-  builder.add(home.value_or(part.text()), home ? Origin::quoted : Origin::literal);
-}
-
 bool Expander::add_part(const Part& part, Builder& builder) {
-  if (part.kind == PartKind::parameter) return add_parameter(part, builder);
+  if (part.kind == PartKind::parameter) return add_parameter(*this, part, builder);
+  if (part.kind == PartKind::extended) return add_extended(*this, part, builder);
   std::string_view piece;
   if (!part_text(part, piece)) return false;
-  builder.add(piece, part.quoted ? Origin::quoted : Origin::expansion);
+  builder.add(piece, part.kind >= PartKind::input_process ? Origin::quoted : origin_of(part));
   return true;
 }
 
@@ -107,7 +72,7 @@ bool Expander::add_parts(std::span<const Part> parts, Builder& builder, Origin o
     if (is_literal(part)) {
       builder.add(part.text(), part.quoted ? Origin::quoted : of_literals);
     } else if (part.kind == PartKind::tilde) {
-      add_tilde(part, &part != &parts.back() && (&part)[1].text().starts_with('/'), builder);
+      add_tilde(*this, part, &part != &parts.back() && (&part)[1].text().starts_with('/'), builder);
     } else if (!add_part(part, builder)) {
       return false;
     }
@@ -115,10 +80,10 @@ bool Expander::add_parts(std::span<const Part> parts, Builder& builder, Origin o
   return true;
 }
 
-bool Expander::join(std::span<const Part> parts, std::string_view& result) {
-  Builder builder(Builder::Goal::text, space_, state_, arena_);
-  if (!add_parts(parts, builder, Origin::literal)) return false;
-  result = builder.result();
+bool Expander::join(std::span<const Part> parts, std::string_view& result, Builder::Goal goal) {
+  Builder joined = builder(goal);
+  if (!add_parts(parts, joined, Origin::literal)) return false;
+  result = joined.result();
   return true;
 }
 
@@ -126,39 +91,68 @@ bool Expander::build_text(std::span<const Part> parts, std::string_view& result)
   return parts.size() == 1 && !stack_is_low() ? part_text(parts[0], result) : join(parts, result);
 }
 
-bool Expander::push_fields(const Word& word) {
-  std::string_view whole;
-  if (shape_of(word) == Shape::all_parameters) {
-    for (const std::string_view item : state_.parameters.items()) {
-      space_.fields.push_back(arena_.copy(item));
+bool Expander::push_built_fields(const Word& word) {
+  Builder fields = builder(Builder::Goal::fields);
+  if (word.is_assignment && !state_.rules->tildes_follow_equals) {
+    // Its tildes mean something only to a declaration utility.
+    for (const Part& part : word.parts()) {
+      if (part.kind == PartKind::tilde) {
+        fields.add("~", Origin::literal);
+        fields.add(part.text(), Origin::literal);
+      } else if (!add_parts({&part, 1}, fields, Origin::literal)) {
+        return false;
+      }
     }
-    return true;
+  } else if (!add_parts(word.parts(), fields, Origin::literal)) {
+    return false;
   }
-  const auto stays_whole = [](const Part& part) {
-    return part.quoted && part.parameter != Parameter::at &&
-           (part.kind != PartKind::parameter || part.modifier == Modifier::none ||
-            part.modifier >= Modifier::remove_shortest_prefix);
-  };
-  if (std::ranges::all_of(word.parts(), stays_whole)) {
+  if (!fields.is_only_empty_list() || std::ranges::any_of(word.parts(), insists_on_field))
+    fields.end_field();
+  return fields.found_paths() || report_paths(*this, fields);
+}
+
+bool Expander::push_brace_expansion(const Word& word) {
+  if (!state_.options.has(state::Option::braceexpand)) return push_built_fields(word);
+  BraceExpansion braces(word, arena_);
+  if (braces.is_too_large()) return fail({BraceExpansion::refusal});
+  while (const Word* each = braces.next()) {
+    if (each->count == 1 && is_literal(*each->first) && !each->may_glob) {
+      space_.fields.push_back(each->first->text());
+      continue;
+    }
+    // These parts do not last, so nothing is pinned for them.
+    for (const Part& part : each->parts()) {
+      const bool is_parameter = part.kind == PartKind::parameter || part.kind == PartKind::extended;
+      if (is_parameter && part.parameter == Parameter::named && part.variable == nullptr)
+        part.variable = &state_.variables.named(part.text());
+    }
+    if (!push_built_fields(*each)) return false;
+  }
+  return true;
+}
+
+bool Expander::push_fields(const Word& word) {
+  switch (shape_of(word)) {
+    case Shape::all_parameters:
+      for (const std::string_view item : state_.parameters.items())
+        space_.fields.push_back(arena_.copy(item));
+      return true;
+    case Shape::all_elements:
+      if (takes_shortcuts() && push_elements(*this, variable(*word.first), space_.fields))
+        return true;
+      break;
+    case Shape::quoted_variable:
+      // It may refer to name[@].
+      if (variable(*word.first).has(state::Variable::nameref)) return push_built_fields(word);
+      break;
+    case Shape::braces: return push_brace_expansion(word);
+    default: break;
+  }
+  std::string_view whole;
+  if (!may_split(word)) {
     if (!text(word, whole)) return false;
   } else if (!peek_field(word, whole)) {
-    Builder builder(Builder::Goal::fields, space_, state_, arena_);
-    if (word.is_assignment) {
-      // Its tildes mean something only to a declaration utility.
-      for (const Part& part : word.parts()) {
-        if (part.kind == PartKind::tilde) {
-          builder.add("~", Origin::literal);
-          builder.add(part.text(), Origin::literal);
-        } else if (!add_parts({&part, 1}, builder, Origin::literal)) {
-          return false;
-        }
-      }
-    } else if (!add_parts(word.parts(), builder, Origin::literal)) {
-      return false;
-    }
-    builder.end_field();
-    return builder.error() == 0 ||
-           fail({"cannot search for file names: ", sys::error_text(builder.error())});
+    return push_built_fields(word);
   }
   space_.fields.push_back(arena_.copy(whole));
   return true;
@@ -171,17 +165,15 @@ bool Expander::FieldList::add_whole(const Word& word) {
   return true;
 }
 
-const pattern::Glob* Expander::pattern(const Word& word) {
-  if (const pattern::Glob* known = known_pattern(word)) return known;
-  Builder builder(Builder::Goal::pattern, space_, state_, arena_);
-  if (!add_parts(word.parts(), builder, Origin::literal)) return nullptr;
-  const bool utf8 = state_.variables.is_utf8();
-  if (!std::ranges::all_of(word.parts(), is_literal)) {
-    return pattern::Glob::compile(arena_, builder.result(), utf8);
-  }
-  if (word.compiled == nullptr) word.compiled = unit->arena.make<KnownPatterns>();
-  const pattern::Glob* glob = pattern::Glob::compile(unit->arena, builder.result(), utf8);
-  static_cast<KnownPatterns*>(word.compiled)->by_utf8[utf8 ? 1 : 0] = glob;
+const pattern::Glob* Expander::pattern(const Word& word, PatternUse use) {
+  if (const pattern::Glob* known = known_pattern(word, use)) return known;
+  std::string_view source;
+  if (!join(word.parts(), source, Builder::Goal::pattern)) return nullptr;
+  const pattern::GlobOptions options = pattern_options(state_, use);
+  if (!std::ranges::all_of(word.parts(), is_literal) || !takes_shortcuts())
+    return pattern::Glob::compile(arena_, source, options);
+  const pattern::Glob* glob = pattern::Glob::compile(unit->arena, source, options);
+  word.patterns = unit->arena.make<KnownPatterns>(options, glob, word.patterns);
   return glob;
 }
 
@@ -192,11 +184,8 @@ bool Expander::peek_field(const Word& word, std::string_view& result) {
     result = part.text();
     return true;
   }
-  if (!is_plain(part, Parameter::named) && !is_plain(part, Parameter::positional)) return false;
-  const Text value = parameter_value(part);
-  if (!value) return false;
-  result = *value;
-  return part.quoted || (!result.empty() && !has_wildcard(result) &&
+  if (!peek_text(*this, part, result)) return false;
+  return part.quoted || (!result.empty() && !may_be_pattern(result, state_) &&
                          state_.variables.separators().span_of_field(result) == result.size());
 }
 
@@ -204,7 +193,7 @@ bool Expander::peek_integer_field(const Word& word, std::int64_t& result) {
   if (word.count != 1) return false;
   const Part& part = *word.first;
   if (is_literal(part)) return parse_canonical(part.text(), result);
-  return peek_integer(part, result) &&
+  return peek_integer(*this, part, result) &&
          (part.quoted || !state_.variables.separators().splits_integers());
 }
 

@@ -6,6 +6,8 @@
 #include <string>
 
 #include "shell/arith/evaluate.hpp"
+#include "shell/arith/messages.hpp"
+#include "shell/arith/tokens.hpp"
 
 namespace spry::arith {
 namespace {
@@ -15,12 +17,13 @@ class Calculator final : public Resolver {
   std::map<std::string, std::int64_t> variables;
 
   /// The value, or why there is none.
-  std::string operator()(std::string_view text) {
-    const Program program = compile(text, arena_, *this);
-    if (program.error != nullptr) return program.error;
+  std::string operator()(std::string_view text, Grammar grammar = Grammar::posix) {
     std::int64_t result = 0;
-    const Outcome outcome = evaluate(program, nullptr, *this, result);
-    return outcome == Outcome::success ? std::to_string(result) : "division by zero";
+    const Fault fault = evaluate(compile(text, grammar, arena_, *this), nullptr, *this, result);
+    if (fault.error == Error::none) return std::to_string(result);
+    const std::string message = describe(fault, text, nullptr, grammar);
+    const std::size_t start = message.find(": ") + 2;
+    return message.substr(start, message.find(": \"") - start);
   }
 
   void* resolve(std::string_view name) override { return &variables[std::string(name)]; }
@@ -32,6 +35,22 @@ class Calculator final : public Resolver {
 
   static bool store(void* slot, std::int64_t value) {
     *static_cast<std::int64_t*>(slot) = value;
+    return true;
+  }
+
+  /// An element is a variable of its own, such as "a3".
+  bool load(const Element& element, const Argument* arguments, std::int64_t& place,
+            std::int64_t& value) {
+    evaluate(element.index, arguments, *this, place);
+    value = variables[std::string(element.name) + std::to_string(place)];
+    return true;
+  }
+
+  bool store(const Element& element, const Argument* arguments, const std::int64_t* place,
+             std::int64_t value) {
+    std::int64_t index = place != nullptr ? *place : 0;
+    if (place == nullptr) evaluate(element.index, arguments, *this, index);
+    variables[std::string(element.name) + std::to_string(index)] = value;
     return true;
   }
 
@@ -65,6 +84,20 @@ TEST(Arithmetic, NamesEachError) {
   EXPECT_EQ(calculate("08"), "invalid number");
   EXPECT_EQ(calculate("2 ** 3"), "** is a bash feature");
   EXPECT_EQ(calculate("1 % 0"), "division by zero");
+}
+
+TEST(Arithmetic, EvaluatesASubscriptOnceForAChange) {
+  Calculator calculate;
+  EXPECT_EQ(calculate("a[i++] += 5, a[--i]++ * 10 + a[i] + i", Grammar::extended), "56");
+  EXPECT_EQ(calculate("a[i] = ++i", Grammar::extended), "1");
+  EXPECT_EQ(calculate.variables["a1"], 1);
+}
+
+TEST(Arithmetic, CarriesOutWhatPrecedesAnError) {
+  Calculator calculate;
+  EXPECT_EQ(calculate("a = 2 ** 3, 0 && (b = 1, )", Grammar::extended),
+            "syntax error: operand expected (error token is \")\")");
+  EXPECT_EQ(calculate.variables, (std::map<std::string, std::int64_t>{{"a", 8}, {"b", 0}}));
 }
 
 TEST(Arithmetic, ReadsValuesAsNumbersOnly) {

@@ -1,0 +1,209 @@
+#include "shell/expand/calculator.hpp"
+
+#include <algorithm>
+
+#include "base/restore.hpp"
+#include "base/stack_guard.hpp"
+#include "shell/arith/messages.hpp"
+#include "shell/arith/tokens.hpp"
+#include "shell/expand/assignments.hpp"
+
+namespace spry::expand {
+
+using arith::Argument;
+using arith::Program;
+
+namespace {
+
+/// How deep the texts of variables may refer to one another, as in bash.
+constexpr int deepest_evaluation = 1024;
+
+/// Its variables last until the running command ends.
+class PassingResolver final : public arith::Resolver {
+ public:
+  explicit PassingResolver(state::Variables& variables) : variables_(variables) {}
+
+  void* resolve(std::string_view name) override { return &variables_.named(name); }
+
+ private:
+  state::Variables& variables_;
+};
+
+std::string_view argument_text(Expander& expander, const Argument& argument) {
+  if (argument.is_integer()) return expander.decimal(argument.number);
+  return {argument.text, static_cast<std::size_t>(argument.number)};
+}
+
+bool suits(const Program& program, const Argument* arguments) {
+  if (program.error != arith::Error::none) return false;
+  return std::ranges::all_of(program.code, [&](const arith::Instruction& instruction) {
+    if (instruction.operand != arith::Operand::argument) return true;
+    const Argument& argument = arguments[instruction.value];
+    return argument.is_integer() && (argument.number >= 0 || !program.minds_signs);
+  });
+}
+
+}  // namespace
+
+bool Calculator::fail(arith::Fault fault, std::string_view source, const Argument* arguments) {
+  if (fault.error == arith::Error::refused) return false;
+  expander_.fail({command_, command_.empty() ? "" : ": ",
+                  arith::describe(fault, source, arguments, grammar(expander_))},
+                 Severity::command);
+  return fail_as_asker();
+}
+
+bool Calculator::run_with_any(const Program& program, const Argument* arguments,
+                              std::int64_t& result) {
+  return suits(program, arguments) ? run(program, arguments, result)
+                                   : run_template(program.source, arguments, result);
+}
+
+bool Calculator::run_template(std::string_view text, const Argument* arguments,
+                              std::int64_t& result) {
+  const bool has_subscripts = grammar(expander_) == arith::Grammar::extended;
+  const ArenaScope temporaries(expander_.arena());
+  auto* const kept = expander_.arena().allocate_array<Argument>(
+      static_cast<std::size_t>(std::ranges::count(text, arith::argument_marker)));
+  Argument* next_kept = kept;
+  Buffer& source = expander_.workspace().pattern;
+  source.clear();
+  std::size_t subscript_end = 0;
+  for (std::size_t i = 0; i < text.size(); ++i) {
+    if (text[i] == '[' && has_subscripts && i >= subscript_end) {
+      const std::size_t length = arith::subscript_length(text.substr(i));
+      subscript_end = length > 0 ? i + length : text.size();
+    }
+    if (text[i] == arith::argument_marker && i >= subscript_end) {
+      source.append(argument_text(expander_, *arguments++));
+      continue;
+    }
+    if (text[i] == arith::argument_marker) *next_kept++ = *arguments++;
+    source.push_back(text[i]);
+  }
+  return run_text(source.view(), kept, result);
+}
+
+bool Calculator::run_text(std::string_view text, const Argument* arguments, std::int64_t& result) {
+  if (parse_canonical(text, result)) return true;
+  if (stack_is_low()) return on_fresh_stack([&] { return run_text(text, arguments, result); });
+  ExpressionCache& cache = expander_.expressions();
+  if (cache.depth >= deepest_evaluation)
+    return fail({arith::Error::endless_recursion}, text, arguments);
+  const Restore deeper(cache.depth, cache.depth + 1);
+  state::Variables& variables = expander_.state().variables;
+  const bool is_posix = grammar(expander_) == arith::Grammar::posix;
+  if (auto* entry =
+          !is_posix && expander_.takes_shortcuts() ? cache.find(text, variables) : nullptr) {
+    const Restore running(entry->is_running, true);
+    return run(entry->program, arguments, result);
+  }
+  Arena& arena = expander_.arena();
+  const ArenaScope temporaries(arena);
+  PassingResolver resolver(variables);
+  const Program program = arith::compile(arena.copy(text), grammar(expander_), arena, resolver);
+  if (is_posix && program.error != arith::Error::none)
+    return fail({program.error}, program.source, arguments);
+  return run(program, arguments, result);
+}
+
+bool Calculator::load_with_care(state::Variable& variable, std::int64_t& value) {
+  const ArenaScope temporaries(expander_.arena());
+  Reference reference;
+  return follow(expander_, variable, reference) && load(reference, value);
+}
+
+bool Calculator::load(const Reference& reference, std::int64_t& value) {
+  const state::Variable& variable = *reference.variable;
+  const Text text = text_of(expander_, reference);
+  value = 0;
+  if (!text) return variable.is_set() || expander_.allow_unset(variable.name);
+  if (grammar(expander_) == arith::Grammar::extended) return run_text(*text, nullptr, value);
+  // The text is read as a number and never as an expression, so data cannot run as code.
+  return arith::parse_value(*text, value) ||
+         expander_.fail({"arithmetic expression: ", variable.name, ": Illegal number: ", *text});
+}
+
+std::string_view Calculator::subscript_text(const arith::Element& element,
+                                            const Argument* arguments, bool quotes_arguments) {
+  const std::string_view source = element.index.source;
+  if (source.size() == 1 && source[0] == arith::argument_marker)
+    return argument_text(expander_, *arguments);
+  Buffer& text = expander_.workspace().pattern;
+  text.clear();
+  for (const char c : source) {
+    if (c != arith::argument_marker) {
+      text.push_back(c);
+    } else if (const std::string_view piece = argument_text(expander_, *arguments++);
+               quotes_arguments) {
+      text.append(shell_quoted(piece));
+    } else {
+      text.append(piece);
+    }
+  }
+  return expander_.arena().copy(text.view());
+}
+
+bool Calculator::expand_subscript_of(const arith::Element& element, const Argument* arguments,
+                                     std::string_view& text) {
+  return expand_subscript(expander_, subscript_text(element, arguments, true), text);
+}
+
+bool Calculator::find_index(const arith::Element& element, const Argument* arguments,
+                            std::int64_t& index) {
+  if (stack_is_low()) return on_fresh_stack([&] { return find_index(element, arguments, index); });
+  Calculator inner(expander_, {});
+  if (!element.needs_expansion) return inner.run_with_any(element.index, arguments, index);
+  std::string_view text;
+  return expand_subscript_of(element, arguments, text) && inner.run_text(text, nullptr, index);
+}
+
+/// A subscript that is empty gives a reference that is not valid.
+bool Calculator::locate(const arith::Element& element, const Argument* arguments,
+                        const std::int64_t* place, Reference& reference) {
+  state::Variable& array = array_of(expander_, *static_cast<state::Variable*>(element.variable));
+  const std::string_view source = element.index.source;
+  arguments += element.first_argument;
+  if (array.has(state::Variable::associative)) {
+    reference = {&array, Reference::Kind::key};
+    const bool is_final =
+        !element.needs_expansion ||
+        (command_ == "let" && expander_.state().options.has(state::Shopt::assoc_expand_once));
+    if (!is_final) return expand_subscript_of(element, arguments, reference.key);
+    reference.key = subscript_text(element, arguments, false);
+    return true;
+  }
+  reference = {&array, Reference::Kind::index, place != nullptr ? *place : -1, source};
+  const bool is_empty =
+      source.empty() || (source[0] == arith::argument_marker && source.size() == 1 &&
+                         !arguments->is_integer() && arguments->number == 0);
+  if (place != nullptr || is_empty || source == "@" || source == "*") return true;
+  if (!find_index(element, arguments, reference.index)) return false;
+  reference.index = absolute_index(array, reference.index);
+  return true;
+}
+
+bool Calculator::load(const arith::Element& element, const Argument* arguments, std::int64_t& place,
+                      std::int64_t& value) {
+  const ArenaScope temporaries(expander_.arena());
+  Reference reference;
+  if (!locate(element, arguments, nullptr, reference)) return false;
+  place = reference.index;
+  const state::Element* found = element_of(reference);
+  return (found != nullptr && found->integer(value)) || load(reference, value);
+}
+
+bool Calculator::store(const arith::Element& element, const Argument* arguments,
+                       const std::int64_t* place, std::int64_t value) {
+  const ArenaScope temporaries(expander_.arena());
+  Reference reference;
+  if (!locate(element, arguments, place, reference)) return false;
+  if (!reference.is_valid()) {
+    return expander_.warn({element.name, "[",
+                           subscript_text(element, arguments + element.first_argument, false),
+                           "]: bad array subscript"});
+  }
+  return store_element(expander_, reference, state::Element(value)) || fail_as_asker();
+}
+
+}  // namespace spry::expand

@@ -1,0 +1,180 @@
+#include "shell/expand/extended.hpp"
+
+#include "shell/expand/assignments.hpp"
+#include "shell/expand/parameters.hpp"
+#include "shell/expand/subject.hpp"
+
+namespace spry::expand {
+namespace {
+
+using syntax::Modifier;
+
+/// One ${ }, from its parameter to its result.
+class Expansion {
+ public:
+  Expansion(Expander& expander, const syntax::Part& part) : expander_(expander), part_(part) {}
+
+  bool run() {
+    if (part_.kind == syntax::PartKind::extended) return run(*part_.extended);
+    syntax::Extended form;
+    form.operand = part_.operand;
+    return run(form);
+  }
+
+  bool text(std::string_view& result) {
+    if (chosen_word_ == nullptr) {
+      result = subject_.is_list() ? joined() : subject_.text.value_or("");
+      return true;
+    }
+    if (!expander_.text(*chosen_word_, result)) return false;
+    result = expander_.arena().copy(result);
+    return true;
+  }
+
+  bool add_to(Builder& builder) {
+    if (chosen_word_ != nullptr) {
+      if (part_.quoted) builder.add("", Origin::quoted);
+      return expander_.add_parts(chosen_word_->parts(), builder, Origin::expansion);
+    }
+    if (!subject_.is_list()) {
+      builder.add(subject_.text.value_or(""), origin_of(part_));
+    } else if (builder.goal() == Builder::Goal::fields &&
+               (subject_.kind == Subject::Kind::at || !part_.quoted)) {
+      add_fields(builder);
+    } else {
+      builder.add(joined(), origin_of(part_));
+    }
+    return true;
+  }
+
+ private:
+  bool run(const syntax::Extended& form) {
+    const Modifier modifier = part_.modifier;
+    if (!find_subject(expander_, part_, form, subject_)) return false;
+    if (tests_presence(modifier)) return test_presence(form);
+    if (modifier == Modifier::length) return measure(form);
+    if (!subject_.is_list() && !subject_.text && !allow_unset(expander_, part_)) return false;
+    if (modifier == Modifier::none) return true;
+    if (modifier == Modifier::slice) return take_slice(expander_, part_, subject_);
+    if (modifier == Modifier::transform) return transform(expander_, form, subject_);
+    return change_items(form);
+  }
+
+  bool change_items(const syntax::Extended& form) {
+    const Modifier modifier = part_.modifier;
+    const bool has_effects =
+        may_assign(*form.operand) || (form.replacement != nullptr && may_assign(*form.replacement));
+    if (subject_.text && has_effects) subject_.text = expander_.arena().copy(*subject_.text);
+    const Items items = items_of(expander_, subject_);
+    if (items.empty()) return true;
+    if (trims(modifier)) return trim_each(expander_, modifier, *form.operand, items);
+    if (replaces(modifier)) return replace_in_each(expander_, modifier, form, items);
+    return change_case_of_each(expander_, modifier, form.operand, items);
+  }
+
+  bool measure(const syntax::Extended& form) {
+    const state::Variable* variable = subject_.source.variable;
+    if (form.subscript != nullptr && variable != nullptr) {
+      const bool has_elements = variable->is_array() && variable->is_set();
+      if (!has_elements && expander_.state().options.has(state::Option::nounset))
+        return expander_.fail({part_.text(), ": unbound variable"});
+      if (has_elements && subject_.source.index < 0)
+        return expander_.fail({name_of(part_), ": bad array subscript"});
+    } else if (!subject_.is_list() && !subject_.text && !allow_unset(expander_, part_)) {
+      return false;
+    }
+    std::int64_t length = 0;
+    if (subject_.is_list()) {
+      length = variable != nullptr ? static_cast<std::int64_t>(count_elements(*variable))
+                                   : std::ssize(expander_.state().parameters.items());
+    } else if (subject_.text) {
+      length = length_of(expander_, *subject_.text, owner_of(subject_));
+    }
+    become_text(expander_.decimal(length));
+    return true;
+  }
+
+  bool is_absent() {
+    if (!subject_.is_list()) return is_missing(part_.modifier, subject_.text);
+    const Items items = items_of(expander_, subject_);
+    if (items.empty() || !has_colon(part_.modifier)) return items.empty();
+    const bool is_joined_by_nothing =
+        subject_.kind == Subject::Kind::star && part_.quoted && separator().empty();
+    return (items.size() == 1 || is_joined_by_nothing) && joined().empty();
+  }
+
+  bool test_presence(const syntax::Extended& form) {
+    const Modifier modifier = part_.modifier;
+    const bool absent = is_absent();
+    if (absent ? is_default(modifier) : is_alternative(modifier)) {
+      chosen_word_ = form.operand;
+      return true;
+    }
+    if (!absent || is_alternative(modifier)) return true;
+    if (is_failure(modifier)) return fail_as_asked(expander_, part_, *form.operand);
+    Reference target = subject_.source;
+    if (target.variable == nullptr) return refuse_to_assign(expander_, part_);
+    std::string_view value;
+    if (!expander_.text(*form.operand, value)) return false;
+    if (!assign_text(expander_, target, expander_.arena().copy(value)))
+      return expander_.fail_line();
+    if (target.kind == Reference::Kind::every) target.kind = Reference::Kind::key;
+    become_text(text_of(expander_, target).value_or(""));
+    return true;
+  }
+
+  void become_text(std::string_view text) {
+    subject_.kind = Subject::Kind::text;
+    subject_.text = text;
+  }
+
+  std::string_view separator() const { return expander_.state().variables.separators().joiner(); }
+
+  std::string_view joined() {
+    // In quotes, bash joins a list that it has changed as it does "$*".
+    const bool is_changed = part_.modifier > Modifier::use_alternative_unless_empty ||
+                            (part_.kind == syntax::PartKind::extended &&
+                             part_.extended->indirection >= syntax::Extended::Indirection::keys);
+    const bool uses_separator = subject_.kind == Subject::Kind::star ||
+                                (is_changed && part_.quoted && !separator().empty());
+    return join_items(expander_, items_of(expander_, subject_), uses_separator ? separator() : " ");
+  }
+
+  void add_fields(Builder& builder) {
+    const Items items = items_of(expander_, subject_);
+    if (part_.quoted && items.empty()) builder.note_empty_list();
+    if (part_.quoted || separator().empty()) return builder.add_fields(items, origin_of(part_));
+    // So an empty item gives a field where the separator is not white space.
+    builder.add_joined(items, separator(), Origin::expansion);
+  }
+
+  Expander& expander_;
+  const syntax::Part& part_;
+  Subject subject_;
+  const syntax::Word* chosen_word_ = nullptr;  // The default or alternative, if it is the result.
+};
+
+}  // namespace
+
+bool extended_text(Expander& expander, const syntax::Part& part, std::string_view& result) {
+  Expansion expansion(expander, part);
+  return expansion.run() && expansion.text(result);
+}
+
+bool add_extended(Expander& expander, const syntax::Part& part, Builder& builder) {
+  Expansion expansion(expander, part);
+  return expansion.run() && expansion.add_to(builder);
+}
+
+bool peek_size(Expander& expander, const syntax::Part& part, std::int64_t& result) {
+  const syntax::Subscript* subscript = direct_subscript(part);
+  if (part.modifier != Modifier::length || subscript == nullptr ||
+      subscript->kind == syntax::Subscript::Kind::element) {
+    return false;
+  }
+  const state::Variable& array = array_of(expander, expander.variable(part));
+  result = static_cast<std::int64_t>(count_elements(array));
+  return array.is_array() && array.is_set();
+}
+
+}  // namespace spry::expand

@@ -1,0 +1,40 @@
+#pragma once
+
+#include <string>
+
+#include "shell/expand/expander.hpp"
+
+/// Parameter expansion in the forms that POSIX has.
+namespace spry::expand {
+
+/// The result does not lie in the workspace.
+bool parameter_text(Expander& expander, const syntax::Part& part, std::string_view& result);
+bool add_parameter(Expander& expander, const syntax::Part& part, Builder& builder);
+
+/// These two have no effect, and give false where that takes more than a look.
+bool peek_text(Expander& expander, const syntax::Part& part, std::string_view& result);
+bool peek_integer(Expander& expander, const syntax::Part& part, std::int64_t& result);
+
+/// The value of any parameter but a named one. A list is joined as "$*" is.
+Text unnamed_value(Expander& expander, const syntax::Part& part);
+
+std::string_view join_items(Expander& expander, Fields items, std::string_view joiner);
+
+/// In characters. `owner` is the value whose whole text it is, or null.
+inline std::int64_t length_of(Expander& expander, std::string_view text,
+                              const state::Value* owner) {
+  if (!expander.state().variables.is_utf8()) return std::ssize(text);
+  if (!expander.takes_shortcuts()) owner = nullptr;
+  return static_cast<std::int64_t>(expander.characters().count(text, owner));
+}
+
+/// As messages name it, with any subscript.
+std::string name_of(const syntax::Part& part);
+
+/// These report: an unset parameter under `set -u`, ${v?message}, and ${1=w}.
+[[gnu::cold]] bool allow_unset(Expander& expander, const syntax::Part& part);
+[[gnu::cold]] bool fail_as_asked(Expander& expander, const syntax::Part& part,
+                                 const syntax::Word& message);
+[[gnu::cold]] bool refuse_to_assign(Expander& expander, const syntax::Part& part);
+
+}  // namespace spry::expand
