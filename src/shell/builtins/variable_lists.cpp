@@ -1,19 +1,13 @@
 #include "shell/builtins/variable_lists.hpp"
 
 #include "base/quoting.hpp"
+#include "shell/builtins/special_variables.hpp"
 #include "shell/builtins/support.hpp"
 #include "shell/state/declarations.hpp"
 #include "shell/syntax/listing.hpp"
 
 namespace spry::builtins {
 namespace {
-
-/// Reading a computed variable may change it, so lists give those only a name.
-bool is_listed_without_value(const state::Variable& variable) {
-  return variable.has(state::Variable::computed) && !variable.is_array() &&
-         !variable.is_readonly() && variable.name.size() > 1 && variable.name != "BASH" &&
-         variable.name != "SHELL" && variable.name != "HOSTNAME";
-}
 
 state::Variable& slot_of(Context& context, const state::Variable& variable) {
   return context.state.variables.named(variable.name);
@@ -43,7 +37,7 @@ void list_declarations(Context& context, state::Variable::Attributes attributes,
       const std::string letters = state::attribute_letters(*variable);
       print(context, {"declare -", letters.empty() ? "-" : letters, " "});
     }
-    if (is_listed_without_value(*variable)) {
+    if (is_volatile(*variable)) {
       context.out.append(variable->name);
     } else {
       state::append_binding(context.out, variables, slot_of(context, *variable));
@@ -80,7 +74,7 @@ void list_definitions(Context& context) {
   const bool is_posix = context.state.rules->lists_variables_as_posix;
   for (const state::Variable* listed : variables.sorted()) {
     state::Variable& variable = slot_of(context, *listed);
-    if (!variable.is_set() || is_listed_without_value(variable)) continue;
+    if (!variable.is_set() || is_volatile(variable)) continue;
     if (variable.is_array()) {
       variables.resolve(variable);
       if (variable.indexed_array() == nullptr && variable.associative_array() == nullptr) continue;

@@ -7,9 +7,6 @@
 namespace spry::state {
 namespace {
 
-/// bash takes a longer chain of namerefs for a circle.
-constexpr int longest_chain = 8;
-
 const Element* element_at(const Variable& variable, std::string_view subscript) {
   if (const AssociativeArray* array = variable.associative_array()) return array->find(subscript);
   std::int64_t index = 0;

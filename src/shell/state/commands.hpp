@@ -14,6 +14,7 @@ namespace spry::state {
 struct Function {
   const syntax::Node* body = nullptr;  // Null if there is no such function.
   Ref<syntax::Unit> unit;
+  std::uint32_t line = 0;  // Of its definition.
 };
 
 /// What a command name means. It changes only through Commands.

@@ -60,7 +60,7 @@ std::vector<std::string_view> import_functions(State& state) {
       continue;
     }
     Command& command = state.commands.named(name);
-    state.commands.define(command, {definition->body, unit});
+    state.commands.define(command, {definition->body, unit, 0});
     state.commands.change_attributes(command, Command::exported, 0);
   }
   return refused;

@@ -67,6 +67,9 @@ class Variable : public Named {
   bool is_readonly() const { return has(readonly); }
   bool is_array() const { return has(array); }
 
+  /// Of a computed variable: what Variables::make_computed was given; 0 for LINENO.
+  std::uint8_t special() const { return special_; }
+
   /// Whether a function or a command's own assignment has given it a binding of its own.
   bool is_local() const { return hidden_ != 0; }
 
@@ -102,7 +105,7 @@ class Variable : public Named {
   std::uint32_t saved_at_depth_ = 0;  // The innermost subshell whose journal has the old value.
   Attributes attributes_ = 0;
   Role role_ = Role::none;
-  std::uint8_t special_ = 0;  // For the Computer; 0 for LINENO.
+  std::uint8_t special_ = 0;
   std::uint32_t hidden_ = 0;  // One more than the position among the locals of what it hides.
   bool is_listed_for_export_ = false;
   bool owns_entry_ = false;

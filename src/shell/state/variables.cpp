@@ -109,7 +109,7 @@ bool Variables::prepare_assignment(Variable& variable) {
   if (variable.is_readonly()) return false;
   prepare_change(variable);
   variable.attributes_ &= ~Variable::declared;
-  if (settings_.options.has(Option::allexport)) mark_exported(variable);
+  if (settings_.options.has(Option::allexport) && is_name(variable.name)) mark_exported(variable);
   reset_dependent_settings(variable);
   if (variable.role_ == Variable::Role::posix) follow_posix_variable(true);
   return true;

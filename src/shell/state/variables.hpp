@@ -21,6 +21,9 @@ namespace spry::state {
 /// A function that returns bool gives false, and changes nothing, for a read-only variable.
 class Variables {
  public:
+  /// bash takes a longer chain of namerefs for a circle.
+  static constexpr int longest_chain = 8;
+
   explicit Variables(Settings& settings);
   Variables(const Variables&) = delete;
   Variables& operator=(const Variables&) = delete;
