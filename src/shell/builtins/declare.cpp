@@ -206,8 +206,8 @@ Result run_bash_local(Context& context, Arguments arguments) {
   return 1;
 }
 
-Result assign_declared_list(Context& context, Arguments so_far,
-                            const syntax::Assignment& assignment) {
+bool assign_declared_list(Context& context, Arguments so_far,
+                          const syntax::Assignment& assignment) {
   state::State& state = context.state;
   DeclareOptions options;
   Arguments words = so_far.subspan(1);
@@ -219,8 +219,7 @@ Result assign_declared_list(Context& context, Arguments so_far,
     options.global = options.prefers_local = true;
   }
   if (assignment.subscript != nullptr) {
-    context.expander.fail({assignment.name, ": cannot assign list to array member"});
-    return {1, context.expander.failure()};
+    return context.expander.fail({assignment.name, ": cannot assign list to array member"});
   }
 
   const bool is_local = state.in_function && !options.global;
@@ -231,15 +230,11 @@ Result assign_declared_list(Context& context, Arguments so_far,
       (old != nullptr && old->has(Variable::associative) &&
        (!is_local || options.inherits || state.variables.is_own_local(named)));
   expand::List list;
-  if (!expand::expand_list(context.expander, assignment, is_associative, list)) {
-    return {1, context.expander.failure()};
-  }
+  if (!expand::expand_list(context.expander, assignment, is_associative, list)) return false;
   Declarer declarer(context, options);
-  if (declarer.declare({.name = assignment.name, .appends = assignment.appends, .list = &list})) {
-    return 0;
-  }
-  if (declarer.flow() != state::Flow::next || is_local) return {1, declarer.flow()};
-  return {1, state::Flow::abandon};
+  return declarer.declare(
+             {.name = assignment.name, .appends = assignment.appends, .list = &list}) ||
+         (is_local && declarer.flow() == state::Flow::next);
 }
 
 }  // namespace spry::builtins

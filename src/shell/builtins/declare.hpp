@@ -16,8 +16,7 @@ Result run_let(Context& context, Arguments arguments);
 
 /// For an argument name=(words) of a declaration built-in, which bash declares and assigns while it
 /// expands the command. The built-in then gets only the name. `so_far` starts with the built-in's
-/// own name. Any flow but Flow::next ends the command.
-Result assign_declared_list(Context& context, Arguments so_far,
-                            const syntax::Assignment& assignment);
+/// own name. After false, Expander::failure says how to go on.
+bool assign_declared_list(Context& context, Arguments so_far, const syntax::Assignment& assignment);
 
 }  // namespace spry::builtins

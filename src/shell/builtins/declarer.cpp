@@ -41,6 +41,7 @@ void refuse_identifier(Context& context, std::string_view word) {
 }
 
 bool Declarer::refuse(std::string_view name, std::string_view problem) {
+  if (is_expanding_) return context_.expander.fail({name, ": ", problem});
   context_.complain({name, ": ", problem});
   return false;
 }
@@ -56,6 +57,7 @@ bool Declarer::follow_expansion(bool succeeded) {
 }
 
 bool Declarer::declare(const DeclaredWord& word) {
+  is_expanding_ = word.list != nullptr;
   if (turns_on(Variable::nameref) && !check_reference(word)) return false;
   Variable& variable = variables_.named(word.name);
   if (context_.state.in_function && !options_.global) return declare_local(variable, word);

@@ -68,6 +68,7 @@ class Declarer {
   Context& context_;
   state::Variables& variables_;
   const DeclareOptions& options_;
+  bool is_expanding_ = false;  // The built-in has not started: see assign_declared_list.
   state::Flow flow_ = state::Flow::next;
 };
 

@@ -9,6 +9,7 @@
 #include "shell/builtins/invocation.hpp"
 #include "shell/builtins/option_parser.hpp"
 #include "shell/builtins/support.hpp"
+#include "shell/builtins/variable_lists.hpp"
 #include "sys/error.hpp"
 
 namespace spry::builtins {
@@ -17,6 +18,7 @@ namespace {
 using state::Option;
 
 void list_variables(Context& context) {
+  if (context.state.rules->has_special_variables) return list_definitions(context);
   for (const state::Variable* variable : context.state.variables.sorted()) {
     if (!variable->value().is_set()) continue;
     print(context, {variable->name, "=", shell_quoted(variable->value().text()), "\n"});

@@ -1,5 +1,7 @@
 #include "shell/builtins/special_variables.hpp"
 
+#include <sys/auxv.h>
+
 #include "shell/builtins/computed_variables.hpp"
 #include "shell/builtins/support.hpp"
 #include "shell/state/functions.hpp"
@@ -114,6 +116,11 @@ void start_bash_variables(Context& context, std::string_view own_name) {
                             static_cast<std::uint8_t>(Special::command_string), 0);
   }
   set_constants(variables);
+  if (getauxval(AT_EUID) == 0) variables.assign(variables["PS4"], std::string_view("+ "));
+  if (!state.options.has(state::Option::interactive)) {
+    variables.unset(variables["PS1"]);
+    variables.unset(variables["PS2"]);
+  }
   count_this_shell(context);
   name_own_path(state, own_name);
   state.options.set(state::Option::allexport, exports_all);

@@ -56,7 +56,7 @@ std::optional<int> parse_count(Context& context, std::string_view text, int leas
 
 /// The variable of that name. Null, after a report, if it is not a name.
 inline state::Variable* variable_named(Context& context, std::string_view name) {
-  if (is_name(name)) return &context.state.variables[name];
+  if (is_name(name)) return &context.state.variables.named(name);
   refuse_name(context, name);
   return nullptr;
 }

@@ -1,4 +1,5 @@
 #include "shell/builtins/all.hpp"
+#include "shell/builtins/declare.hpp"
 
 namespace spry::builtins {
 namespace {
@@ -21,7 +22,7 @@ constexpr Builtin table[] = {
     {"complete", nullptr, nullptr},
     {"compopt", nullptr, nullptr},
     {"continue", run_continue, run_bash_continue},
-    {"declare", nullptr, nullptr, Builtin::declares | Builtin::is_local},
+    {"declare", nullptr, run_declare, Builtin::declares | Builtin::is_local},
     {"dirs", nullptr, nullptr},
     {"disown", nullptr, nullptr},
     {"echo", run_echo, run_echo},
@@ -29,18 +30,18 @@ constexpr Builtin table[] = {
     {"eval", run_eval, run_bash_eval},
     {"exec", run_exec, run_exec, Builtin::is_exec},
     {"exit", run_exit, run_bash_exit},
-    {"export", run_export, run_export, Builtin::declares},
+    {"export", run_export, run_bash_export, Builtin::declares},
     {"false", run_false, run_false},
     {"fc", run_fc, run_fc},
     {"fg", run_fg, run_fg},
-    {"getopts", run_getopts, run_getopts},
+    {"getopts", run_getopts, run_bash_getopts},
     {"hash", run_hash, run_bash_hash},
     {"help", nullptr, run_help},
     {"history", run_history, nullptr, Builtin::needs_prompt},
     {"jobs", run_jobs, run_jobs},
     {"kill", run_kill, run_kill},
-    {"let", nullptr, nullptr},
-    {"local", run_local, run_local, Builtin::declares | Builtin::is_local},
+    {"let", nullptr, run_let},
+    {"local", run_local, run_bash_local, Builtin::declares | Builtin::is_local},
     {"logout", nullptr, run_logout},
     {"mapfile", nullptr, nullptr},
     {"popd", nullptr, nullptr},
@@ -49,7 +50,7 @@ constexpr Builtin table[] = {
     {"pwd", run_pwd, run_pwd},
     {"read", run_read, run_read},
     {"readarray", nullptr, nullptr},
-    {"readonly", run_readonly, run_readonly, Builtin::declares},
+    {"readonly", run_readonly, run_bash_readonly, Builtin::declares},
     {"return", run_return, run_bash_return},
     {"set", run_set, run_set},
     {"shift", run_shift, run_bash_shift},
@@ -61,11 +62,11 @@ constexpr Builtin table[] = {
     {"trap", run_trap, run_trap},
     {"true", run_true, run_true},
     {"type", run_type, run_bash_type},
-    {"typeset", nullptr, nullptr, Builtin::declares | Builtin::is_local},
+    {"typeset", nullptr, run_declare, Builtin::declares | Builtin::is_local},
     {"ulimit", run_ulimit, run_ulimit},
     {"umask", run_umask, run_umask},
     {"unalias", run_unalias, run_unalias},
-    {"unset", run_unset, run_unset},
+    {"unset", run_unset, run_bash_unset},
     {"wait", run_wait, run_wait},
 };
 

@@ -21,7 +21,7 @@ inline Declaration parse_declaration(Context& context, std::string_view word) {
     refuse_name(context, word.substr(0, word.find('=')));
     return {};
   }
-  Variable* variable = &context.state.variables[word.substr(0, length)];
+  Variable* variable = &context.state.variables.named(word.substr(0, length));
   if (length == word.size()) return {variable, std::nullopt};
   return {variable, word.substr(length + 1)};
 }

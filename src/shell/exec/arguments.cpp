@@ -2,6 +2,8 @@
 
 #include <optional>
 
+#include "shell/builtins/declare.hpp"
+#include "shell/exec/builtin_host.hpp"
 #include "shell/exec/targets.hpp"
 
 namespace spry::exec {
@@ -10,13 +12,31 @@ using builtins::Builtin;
 
 namespace {
 
-bool expand_declaration(state::State& state, const syntax::Simple& node,
+/// `command` is the built-in's name and the fields after it.
+bool add_declared(BuiltinHost& host, const syntax::Word& word, Arguments command,
+                  expand::Expander::FieldList& fields) {
+  const syntax::Assignment* assignment = word.assignment();
+  if (assignment == nullptr || assignment->array == nullptr) return fields.add_whole(word);
+  builtins::Context context = host.context(command[0]);
+  if (!builtins::assign_declared_list(context, command, *assignment)) return false;
+  syntax::Part name;
+  name.quoted = true;
+  name.bytes = assignment->name.data();
+  name.size = static_cast<std::uint32_t>(assignment->name.size());
+  syntax::Word bare;
+  bare.first = &name;
+  bare.count = 1;
+  return fields.add(bare);
+}
+
+bool expand_declaration(state::State& state, BuiltinHost& host, const syntax::Simple& node,
                         expand::Expander::FieldList& fields) {
   std::size_t name = 0;
   std::optional<bool> declares;
   for (const syntax::Word& word : node.words) {
-    if (!(declares.value_or(false) && word.is_assignment ? fields.add_whole(word)
-                                                         : fields.add(word))) {
+    if (!(declares.value_or(false) && word.is_assignment
+              ? add_declared(host, word, fields.so_far().subspan(name - 1), fields)
+              : fields.add(word))) {
       return false;
     }
     for (const Arguments so_far = fields.so_far(); !declares && name < so_far.size(); ++name) {
@@ -34,11 +54,11 @@ bool expand_declaration(state::State& state, const syntax::Simple& node,
 
 }  // namespace
 
-bool expand_arguments(expand::Expander& expander, const syntax::Simple& node, bool may_declare,
-                      Arguments& arguments) {
+bool expand_arguments(expand::Expander& expander, BuiltinHost& host, const syntax::Simple& node,
+                      bool may_declare, Arguments& arguments) {
   expand::Expander::FieldList fields(expander);
   if (may_declare) {
-    if (!expand_declaration(expander.state(), node, fields)) return false;
+    if (!expand_declaration(expander.state(), host, node, fields)) return false;
   } else {
     for (const syntax::Word& word : node.words) {
       if (!fields.add(word)) return false;

@@ -23,7 +23,8 @@ class CallFrame {
         unit_(std::exchange(current_unit, function_.unit.get())),
         profiled_(std::exchange(profile::function, &command.name)),
         was_in_function_(std::exchange(state.in_function, true)),
-        scope_(state.variables.open_scope()) {
+        scope_(state.variables.open_scope()),
+ callers_scope_(state.variables.enter_function()) {
     state.frame = &frame_;
     ++state.call_depth;
   }
@@ -32,6 +33,7 @@ class CallFrame {
 
   ~CallFrame() {
     state_.variables.close_scope(scope_);  // First, since a local OPTIND bears on the parameters.
+    state_.variables.leave_function(callers_scope_);
     if (state_.options_to_restore) [[unlikely]]
       state_.restore_options(*state_.options_to_restore);
     state_.recent.outlive(function_.unit);
@@ -67,6 +69,7 @@ class CallFrame {
   const std::string_view* profiled_;
   bool was_in_function_;
   std::size_t scope_;
+  std::size_t callers_scope_;
 };
 
 }  // namespace spry::exec

@@ -6,6 +6,7 @@
 #include "shell/exec/targets.hpp"
 #include "shell/exec/traps.hpp"
 #include "shell/exec/walker.hpp"
+#include "shell/state/functions.hpp"
 #include "shell/syntax/walk.hpp"
 
 namespace spry::exec {
@@ -18,7 +19,12 @@ Flow Calls::define(const syntax::FunctionDefinition& node) {
     return Flow::next;
   }
   state::Command& command = command_named(state, node.name);
-  state.commands.define(command, {node.body, Ref(expander.unit)});
+  if (!define_function(state, command, {node.body, Ref(expander.unit), node.line})) [[unlikely]] {
+    state.line = node.line;
+    io::report(state, io, {node.name, ": readonly function"});
+    state.status = 1;
+    return Flow::next;
+  }
   if (state.options.has(state::Option::hashall) && state.rules->hashall_looks_ahead)
     remember_programs(*node.body);
   state.status = 0;
@@ -61,10 +67,11 @@ bool Calls::is_within_funcnest(std::string_view name) {
   return false;
 }
 
-[[gnu::noinline]] Flow Calls::run_under_traps(const syntax::Node& body, Mode mode) {
+[[gnu::noinline]] Flow Calls::run_under_traps(const syntax::Node& body, bool is_traced, Mode mode) {
   using state::CommandTraps;
   const CommandTraps before = state.command_traps;
   for (const CommandTraps::Event event : CommandTraps::events) {
+    if (is_traced && event != CommandTraps::on_error) continue;
     if (!CommandTraps::is_inherited(event, state.options)) state.command_traps.hide(event);
   }
   Flow flow = Flow::next;
@@ -84,9 +91,10 @@ Flow Calls::call(const state::Command& command, Arguments arguments, Mode mode) 
   if (state.rules->has_call_hooks && state.in_function && !is_within_funcnest(arguments[0]))
     return Flow::abandon;
   CallFrame frame(state, expander.unit, command, arguments);
-  const Flow flow = state.command_traps.any_armed()
-                        ? run_under_traps(frame.body(), mode.not_last())
-                        : traps.end_call(walker.run(frame.body(), mode.not_last()));
+  const Flow flow =
+      state.command_traps.any_armed()
+          ? run_under_traps(frame.body(), command.has(state::Command::traced), mode.not_last())
+          : traps.end_call(walker.run(frame.body(), mode.not_last()));
   if (is_ending(state, flow)) [[unlikely]]
     frame.keep_locals();
   return flow;

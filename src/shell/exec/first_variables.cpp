@@ -52,6 +52,8 @@ void set_first_variables(state::State& state, io::Table& io) {
   variables.set_default(variables["PS1"], getauxval(AT_EUID) == 0 ? "# " : "$ ");
   variables.set_default(variables["PS2"], "> ");
   variables.set_default(variables["PS4"], "+ ");
+  variables.unset(variables["SPRY_VERSION"]);
+  variables.set_default(variables["SPRY_VERSION"], SPRY_VERSION);
   start_directory(state);
   if (const auto list = variables.get("SPRY_DISABLE"); list && variables.trusts_environment) {
     if (const std::string_view unknown = state::Shortcuts().disable(*list); !unknown.empty()) {

@@ -1,7 +1,9 @@
 #include "shell/exec/prefixes.hpp"
 
+#include <algorithm>
 #include <vector>
 
+#include "base/quoting.hpp"
 #include "shell/exec/tracing.hpp"
 #include "shell/expand/assignments.hpp"
 
@@ -16,15 +18,18 @@ bool Prefixes::assign(std::span<const syntax::Assignment> assignments, const Tar
   const auto is = [&](Builtin::Trait trait) {
     return target.builtin != nullptr && target.builtin->has(trait);
   };
-  const bool lasts = arguments.empty() || target.is_special || is(Builtin::is_local);
-  const bool exports = !lasts || (is(Builtin::is_exec) && arguments.size() > 1);
+  const bool are_separate = state.rules->locals_are_separate;
+  const bool lasts =
+      arguments.empty() || target.is_special || (is(Builtin::is_local) && !are_separate);
+  const bool exports = !lasts || (is(Builtin::is_exec) && arguments.size() > 1) ||
+                       (are_separate && target.is_special);
+  if (!lasts && are_separate) {
+    temporaries_.emplace(state.variables);
+    return std::ranges::all_of(assignments, [&](const auto& each) { return assign_apart(each); });
+  }
   if (!lasts) scope_.emplace(state.variables);
   for (const syntax::Assignment& assignment : assignments) {
     state::Variable& variable = expander_.variable(assignment);
-    if (variable.is_readonly() && !arguments.empty() && state.rules->prefix_errors_are_passed) {
-      expander_.refuse_readonly(variable);
-      continue;
-    }
     if (!lasts) state.variables.make_local(variable);
     if (!(tracer_.wants_detail() ? tracer_.assign(assignment)
                                  : expand::assign(expander_, assignment)))
@@ -32,6 +37,28 @@ bool Prefixes::assign(std::span<const syntax::Assignment> assignments, const Tar
     if (exports) state.variables.mark_exported(variable);
   }
   return true;
+}
+
+/// bash's way: the command gets a plain variable, whatever that hides.
+bool Prefixes::assign_apart(const syntax::Assignment& assignment) {
+  state::State& state = expander_.state();
+  if (assignment.subscript != nullptr) {
+    expander_.fail(
+        {"`", assignment.name, "[", assignment.subscript->source, "]': not a valid identifier"});
+    return true;
+  }
+  std::string_view text;
+  if (!expander_.text(assignment.value, text)) return false;
+  if (tracer_.wants_detail()) {
+    text = expander_.arena().copy(text);
+    tracer_.show(concatenate(
+        {assignment.name, "=",
+         text.empty() ? "" : quoted_as(Quoting::trace, text, state.variables.is_utf8())}));
+  }
+  state::Variable& variable = expander_.variable(assignment);
+  if (state.variables.assign_temporarily(variable, text, assignment.appends)) return true;
+  expander_.refuse_readonly(variable);
+  return state.rules->prefix_errors_are_passed;
 }
 
 const syntax::Simple& with_all_assignments_first(const syntax::Simple& node, Arena& arena) {

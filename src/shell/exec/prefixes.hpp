@@ -4,6 +4,7 @@
 
 #include "shell/exec/parts.hpp"
 #include "shell/exec/targets.hpp"
+#include "shell/state/scopes.hpp"
 
 namespace spry::exec {
 
@@ -19,12 +20,16 @@ class Prefixes {
   /// Leaves them as they are, for the EXIT trap.
   void keep() {
     if (scope_) scope_->abandon();
+    if (temporaries_) temporaries_->abandon();
   }
 
  private:
+  bool assign_apart(const syntax::Assignment& assignment);
+
   expand::Expander& expander_;
   Tracer& tracer_;
   std::optional<state::VariableScope> scope_;
+  std::optional<state::TemporaryScope> temporaries_;
 };
 
 /// For bash's `set -k`: the command with every word that looks like an assignment taken as one.

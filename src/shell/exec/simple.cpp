@@ -120,7 +120,7 @@ bool SimpleCommands::takes_test_shortcut(const syntax::Simple& node) {
   const ArenaScope temporaries(arena);
   running = {mode, 0};
   Arguments words;
-  if (!expand_arguments(expander, node, shape_of(node) == CommandShape::declaration, words))
+  if (!expand_arguments(expander, host, node, shape_of(node) == CommandShape::declaration, words))
     return traps.fail_expansion();
   Arguments arguments = words;
   const Target target = words.empty() ? Target{} : find_target(state, node.command, arguments);

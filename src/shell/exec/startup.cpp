@@ -6,6 +6,7 @@
 
 #include "shell/builtins/invocation.hpp"
 #include "shell/builtins/script_search.hpp"
+#include "shell/builtins/special_variables.hpp"
 #include "shell/exec/first_variables.hpp"
 #include "shell/exec/observers.hpp"
 #include "shell/exec/startup_files.hpp"
@@ -113,6 +114,10 @@ Flow start_and_run(Shell& shell, Arguments argv, Surroundings& surroundings) {
   state.options.set(Option::command_string, invocation->has_command);
   const std::string_view input = take_input(shell, *invocation);
   if (invocation->has_command) state.command_string = input;
+  if (state.rules->has_special_variables) {
+    builtins::Context context = shell.host.context("");
+    builtins::start_bash_variables(context, own_name);
+  }
   const bool reads_input = state.options.has(Option::standard_input);
   const bool prompts = reads_input && state.options.has(Option::interactive);
   if (!surroundings.settle(prompts, profile)) return finish_with(shell, state::status_error);

@@ -69,6 +69,8 @@ class Rules {
   const bool locals_are_separate = bash_;
   /// A program gets its own path as `_`.
   const bool exports_program_path = bash_;
+  /// BASH_VERSION, RANDOM, FUNCNAME and the rest; and `set` lists arrays.
+  const bool has_special_variables = bash_;
   const bool exports_functions = bash_;
   const bool line_number_ignores_assignment = bash_;
   /// Their lists start with `export` and `readonly`, not `declare`; `set` lists no functions.

@@ -2,23 +2,10 @@
 
 #include <cstddef>
 #include <cstdint>
-#include <utility>
 
 #include "shell/state/variables.hpp"
 
 namespace spry::state {
-
-/// A function's call: the locals that are made in its lifetime are its own, and end with it.
-class FunctionScope : public VariableScope {
- public:
-  explicit FunctionScope(Variables& variables)
-      : VariableScope(variables),
-        caller_(std::exchange(variables.function_scope_, variables.open_scope())) {}
-  ~FunctionScope() { variables_.function_scope_ = caller_; }
-
- private:
-  std::size_t caller_;
-};
 
 /// Ends what Variables::assign_temporarily has done in its lifetime. Locals that the command has
 /// made meanwhile stay.

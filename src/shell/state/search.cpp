@@ -17,7 +17,7 @@ Location locate(State& state, std::string_view name, SearchPath path, Buffer& st
   storage.clear();
   const spawn::Found found = spawn::find_program(*list, name, state.directory.handle(), storage);
   if (found.error != 0) return {nullptr, found.error, false, {}};
-  if (remembers) state.commands.remember(state.commands[name], storage.view());
+  if (remembers) state.commands.remember(state.commands.named(name), storage.view());
   return {storage.c_str(), 0, false, found.status};
 }
 

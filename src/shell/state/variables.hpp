@@ -168,6 +168,11 @@ class Variables {
   /// Where bash's `getopts` is within an argument. Assigning to OPTIND unsets it.
   Variable& getopts_place() { return (*this)["getopts place"]; }
 
+  /// Says that locals made from now on are another function's. Pass the result to `leave_function`,
+  /// which does not close the scope.
+  std::size_t enter_function() { return std::exchange(function_scope_, locals_.size()); }
+  void leave_function(std::size_t caller) { function_scope_ = caller; }
+
   std::size_t open_scope() const { return locals_.size(); }
   void close_scope(std::size_t scope) {
     while (locals_.size() > scope) restore_local();
@@ -226,7 +231,6 @@ class Variables {
   bool trusts_environment = true;
 
  private:
-  friend class FunctionScope;
   friend class GlobalView;
   friend class TemporaryScope;
 
@@ -355,10 +359,8 @@ class VariableScope {
   /// Leaves the variables as they are, until an enclosing scope or subshell ends.
   void abandon() { scope_ = SIZE_MAX; }
 
- protected:
-  Variables& variables_;
-
  private:
+  Variables& variables_;
   std::size_t scope_;
 };
 
