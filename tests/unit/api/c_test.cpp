@@ -197,6 +197,22 @@ TEST_F(Popen, SkipsTheShellOnlyWithoutDoubt) {
   });
 }
 
+TEST_F(Popen, GivesAByteOrientedStream) {
+  for (const char* mode : {"r", "w", "r+"}) {
+    FILE* stream = spry_popen("true", mode);
+    EXPECT_LT(fwide(stream, 0), 0) << mode;
+    EXPECT_EQ(spry_pclose(stream), 0);
+  }
+}
+
+TEST_F(Popen, ACommandTooLongForTheShellNeverRuns) {
+  const std::string blanks(32 * static_cast<std::size_t>(sysconf(_SC_PAGESIZE)), ' ');
+  for (const std::string& command : {"expr 1" + blanks, "expr 1;" + blanks}) {
+    EXPECT_EQ(output_of(command.c_str()), "127");
+    EXPECT_EQ(spry_system(command.c_str()), W_EXITCODE(127, 0));
+  }
+}
+
 TEST_F(Popen, ReportsFaults) {
   isolated([] {
     signal(SIGPIPE, SIG_IGN);
@@ -215,7 +231,7 @@ TEST_F(Popen, ReportsFaults) {
     setenv("SPRY_SHELL", "/none", 1);
     EXPECT_EQ(output_of("true"), "127");
     EXPECT_EQ(spry_system("true"), W_EXITCODE(127, 0));
-    EXPECT_EQ(spry_system(nullptr), 0);
+    EXPECT_NE(spry_system(nullptr), 0);
 
     const rlim_t usual = test::set_limit(RLIMIT_NOFILE, 3);
     EXPECT_EQ(spry_popen("id", "r"), nullptr);
@@ -229,6 +245,7 @@ TEST_F(Popen, ReportsFaults) {
     EXPECT_EQ(errno, EAGAIN);
     EXPECT_EQ(spry_system("id"), -1);
     EXPECT_EQ(errno, EAGAIN);
+    EXPECT_NE(spry_system(nullptr), 0);
     EXPECT_EQ(test::open_descriptors(), before);
   });
 }
