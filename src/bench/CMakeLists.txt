@@ -5,6 +5,7 @@ find_package(Boost 1.74 REQUIRED)
 find_package(CLI11 2.1 REQUIRED)
 find_package(fmt 9 REQUIRED)
 find_package(nlohmann_json 3.11 REQUIRED)
+find_package(Threads REQUIRED)
 
 add_subdirectory(helpers)
 
@@ -23,7 +24,7 @@ list(REMOVE_ITEM cold ${hot})
 
 add_library(spry_bench_cold OBJECT ${cold})
 add_library(spry_bench STATIC ${hot} $<TARGET_OBJECTS:spry_bench_cold>)
-target_link_libraries(spry_bench PUBLIC spry_base)
+target_link_libraries(spry_bench PUBLIC spry_base Threads::Threads)
 add_executable(spry-bench ${commands})
 target_link_libraries(spry-bench PRIVATE spry_bench spry_bench_images)
 # Under the sanitizers only the unit tests run, which need no program.

@@ -48,8 +48,11 @@ class CompareTest(BenchTest):
     def test_no_shell_is_in_between(self):
         self.bench("compare", *BRIEF, "touch '$HOME *'", "[ -d tmp ]")
         self.assertEqual(self.read("$HOME *"), "")
-        self.refused("needs a shell", "compare", "true | true")
-        self.refused("no such executable program", "compare", "exit 0")
+        self.refused("no such executable program", "compare", "no-such-program")
+        self.refused("no such executable program", "compare", "-N", "exit 0")
+
+    def test_the_table_shows_the_spread(self):
+        self.assertRegex(self.bench("compare", *BRIEF, "true")[0], "Median +Min +Max +Deviation")
 
     def test_environment_prepare_and_sweeps(self):
         report = self.report(

@@ -130,6 +130,27 @@ Difference at 95.0% confidence
         self.refused("one is an input", "stat", "one", "--csv", "one")
         self.assertEqual(self.read("one"), "1\n1\n1\n")
 
+    def test_files_are_compared_in_one_unit(self):
+        self.write("ms", ["950 ms", "1000 ms", "1050 ms"])
+        self.write("s", ["1 s", "2 s", "3 s"])
+        self.write("bare", [1, 2, 3])
+
+        def means(*files):
+            return [each["summary"]["mean"] for each in self.report("stat", *files)["results"]]
+
+        self.assertEqual(means("ms", "s"), [1, 2])
+        self.assertEqual(means("ms", "ms"), [1000, 1000])
+        self.assertIn("bare has no unit, and was taken to be in ms", self.bench("stat", "ms", "bare")[1])
+        self.refused("bare has no unit, and the other files have several", "stat", "ms", "s", "bare")
+        self.refused("is in MB, but ms is in ms", "stat", "ms", self.write("MB", ["1 MB"] * 3))
+
+    def test_hyperfines_results_open(self):
+        results = [{"command": "a", "mean": 2, "times": [1, 2, 3]}, {"command": "b", "times": [4] * 3}]
+        self.write("theirs", [json.dumps({"results": results})])
+        self.assertEqual(numbers(self.bench("stat", "-nq", "theirs")[0]),
+                         [3, 1, 3, 2, 2, 1, 3, 4, 4, 4, 4, 0])
+        self.refused("and not its user", "stat", "--measure", "user", "theirs")
+
     def test_format_1_opens(self):
         out, _ = self.bench("stat", "-nq", FORMAT_1)
         self.assertEqual(numbers(out), [3, 1e-4, 1.4e-4, 1.2e-4, 1.2e-4, 2e-5,

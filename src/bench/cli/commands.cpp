@@ -16,14 +16,15 @@ OutputPaths output_paths(const CommonOptions& options) {
   return {options.json, options.csv, options.markdown, options.html};
 }
 
-void publish(Report& report, Outputs& outputs, const std::string& error) {
+void publish(Report& report, Outputs& outputs, const std::string& error, Look look) {
   std::erase_if(report.results, [](const Result& result) { return result.samples.empty(); });
   if (!report.complete) {
     report.warnings.push_back(fmt::format("{}; these are the samples taken until then",
                                           error.empty() ? "interrupted" : "stopped by a failure"));
   }
   if (!report.results.empty()) {
-    outputs.write(report, to_text(report, outputs.wants_colour()));
+    const bool colour = look == Look::automatic ? outputs.wants_colour() : look == Look::coloured;
+    outputs.write(report, look == Look::none ? "" : to_text(report, colour));
   } else if (error.empty()) {
     fail("{} before the first sample", report.complete ? "every case failed" : "interrupted");
   }

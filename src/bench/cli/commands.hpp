@@ -22,8 +22,12 @@ void complain(std::string_view message);
 
 OutputPaths output_paths(const CommonOptions& options);
 
+/// How the text for people looks.
+enum class Look { automatic, plain, coloured, none };
+
 /// Writes what `run` or `compare` measured, which may be only a part or nothing, and then throws
 /// `error` if there is one.
-void publish(Report& report, Outputs& outputs, const std::string& error);
+void publish(Report& report, Outputs& outputs, const std::string& error,
+             Look look = Look::automatic);
 
 }  // namespace spry::bench

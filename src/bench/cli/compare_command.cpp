@@ -1,80 +1,12 @@
 #include <algorithm>
 
-#include "bench/cli/commands.hpp"
-#include "bench/running/rounds.hpp"
+#include "bench/cli/compare_settings.hpp"
 #include "bench/stats/diagnostics.hpp"
 #include "bench/support/failure.hpp"
 #include "bench/support/strings.hpp"
 
 namespace spry::bench {
 namespace {
-
-using End = Outcome::End;
-
-/// Runs the contenders, and keeps count of what went wrong.
-class Referee {
- public:
-  Referee(const std::vector<Contender>& contenders, const CompareOptions& options)
-      : contenders_(contenders),
-        ignore_failure_(options.ignore_failure),
-        launcher_(options.timeout),
-        failures_(contenders.size()) {}
-
-  std::optional<Sample> measure(std::size_t index) {
-    const Contender& contender = contenders_[index];
-    if (contender.prepare) {
-      const Outcome outcome = launcher_.run(*contender.prepare);
-      if (outcome.end != End::succeeded) {
-        return stop("--prepare " + contender.prepare->arguments.back(), outcome);
-      }
-    }
-    const Outcome outcome = launcher_.run(contender.invocation);
-    if (outcome.end == End::failed && ignore_failure_) {
-      if (failures_[index].count++ == 0) failures_[index].first = outcome.problem;
-    } else if (outcome.end != End::succeeded) {
-      return stop(contender.result.name, outcome);
-    }
-    return outcome.sample;
-  }
-
-  void add_warnings(Report& report) const {
-    for (std::size_t i = 0; i < failures_.size(); ++i) {
-      if (failures_[i].count == 0) continue;
-      report.warnings.push_back(fmt::format(
-          "{}: failures were timed like other runs: {}, counting the warm-up; the first {}",
-          contenders_[i].result.name, failures_[i].count, failures_[i].first));
-    }
-  }
-
-  const std::string& error() const { return error_; }
-
- private:
-  struct Failures {
-    std::size_t count = 0;
-    std::string first;
-  };
-
-  std::nullopt_t stop(const std::string& name, const Outcome& outcome) {
-    if (outcome.end != End::interrupted) error_ = launcher_.explain('"' + name + '"', outcome);
-    return std::nullopt;
-  }
-
-  const std::vector<Contender>& contenders_;
-  bool ignore_failure_;
-  Launcher launcher_;
-  std::vector<Failures> failures_;
-  std::string error_;
-};
-
-Schedule schedule_of(const CompareOptions& options) {
-  constexpr double usual_max_time = 10;
-  const bool limited = options.rounds > 0 || options.max_time > 0;
-  return {.warmup = static_cast<std::size_t>(options.warmup),
-          .rounds = static_cast<std::size_t>(options.rounds),
-          .max_time = limited ? options.max_time : usual_max_time,
-          .precision = options.precision / 100,
-          .confidence = options.confidence / 100};
-}
 
 void warn_of_disturbances(Report& report) {
   for (const Result& result : report.results) {
@@ -126,21 +58,20 @@ int check_gate(const Report& report, double percent) {
 int compare_command(Arguments arguments) {
   const auto options = parse_compare_options(arguments);
   if (!options) return 0;
-  std::vector<Contender> contenders =
-      make_contenders({options->operands, options->names, options->prepare, options->environment,
-                       options->parameter_lists, options->parameter_scans, options->shell});
+  const Schedule schedule = schedule_of(*options);
+  std::vector<Contender> contenders = make_contenders(lineup_of(*options));
   const bool gate = options->fail_if_slower >= 0;
-  if (gate && (contenders.size() < 2 || options->rounds == 1)) {
+  if (gate && (contenders.size() < 2 || schedule.rounds == 1)) {
     fail("--fail-if-slower needs at least two commands and two rounds");
   }
   if (!options->cpus.empty()) pin_to_cpus(options->cpus);
-  Outputs outputs(output_paths(*options));
+  Outputs outputs(all_output_paths(*options), {options->input});
 
-  const Schedule schedule = schedule_of(*options);
   Report report = Report::begin("compare", schedule.confidence);
-  Referee referee(contenders, *options);
-  report.complete =
-      take_rounds(contenders, schedule, [&](std::size_t index) { return referee.measure(index); });
+  const Look look = choose_look(*options, report);
+  Referee referee(contenders, schedule, tolerance_of(*options));
+  report.is_interleaved = !referee.runs_apart();
+  report.complete = referee.run();
 
   for (const Contender& contender : contenders) report.results.push_back(contender.result);
   for (const Contender& contender : contenders) {
@@ -150,10 +81,18 @@ int compare_command(Arguments arguments) {
   if (contenders.size() > 1 && report.comparisons.empty()) {
     report.notes.emplace_back("too few rounds to compare: an interval needs two");
   }
+  if (contenders.size() > 1 && !report.is_interleaved) {
+    report.notes.emplace_back(
+        "with --setup or --cleanup the commands ran one after another, so drift does not cancel");
+  }
+  if (options->shell.empty() && contenders[0].uses_shell) {
+    report.notes.emplace_back(
+        "a command needs a shell, so all ran by /bin/sh, whose time is included");
+  }
   note_short_runs(report);
   warn_of_disturbances(report);
   referee.add_warnings(report);
-  publish(report, outputs, referee.error());
+  publish(report, outputs, referee.error(), look);
   return gate && report.complete ? check_gate(report, options->fail_if_slower) : 0;
 }
 

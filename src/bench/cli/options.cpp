@@ -5,6 +5,8 @@
 #include <CLI/Config.hpp>
 #include <CLI/Formatter.hpp>
 
+#include <cstring>
+
 #include "bench/support/failure.hpp"
 #include "bench/support/strings.hpp"
 
@@ -51,6 +53,17 @@ class Parser {
       }
       value = static_cast<Number>(*read);
     });
+  }
+
+  /// For the help alone.
+  void mention(const char* names, const char* form, const char* help) {
+    add(names, form, help, [=](const std::string&) { fail("{}: expected {}", names, form); });
+  }
+
+  /// Whether `word` is an option that takes the next word as its value.
+  bool takes_value(const std::string& word) const {
+    const CLI::Option* option = word.starts_with('-') ? app_.get_option_no_throw(word) : nullptr;
+    return option != nullptr && option->get_expected_min() > 0;
   }
 
   /// False if it printed help.
@@ -109,6 +122,65 @@ void add_timing(Parser& parser, TimingOptions& options) {
   add_common(parser, options);
 }
 
+void add_hyperfine_options(Parser& parser, CompareOptions& options) {
+  parser.number("--runs", "N", options.runs, 1, most_count, "Take exactly N rounds");
+  parser.number("-m,--min-runs", "N", options.min_runs, 1, most_count, "Take at least N rounds");
+  parser.number("-M,--max-runs", "N", options.max_runs, 1, most_count, "Take at most N rounds");
+  parser.flag("-N", options.no_shell, "Never use a shell");
+  parser.text("-s,--setup", "COMMAND", options.setup, "Run before all the runs of each command");
+  parser.text("--cleanup", "COMMAND", options.cleanup, "Run after all the runs of each command");
+  parser.list("-C,--conclude", "COMMAND", options.conclude, "Run after each run");
+  parser.mention("--parameter-list", "NAME A,B,...", "Like --parameter; -L takes this form too");
+  parser.mention("-P,--parameter-scan", "NAME FIRST LAST", "Like --scan");
+  parser.text("-D,--parameter-step-size", "STEP", options.step, "For -P (1)");
+  parser.text("--reference", "COMMAND", options.reference, "Compare all with this");
+  parser.text("--reference-name", "NAME", options.reference_name, "Name it");
+  parser.text("--input", "null|FILE", options.input, "The commands' input");
+  parser.list("--output", "null|pipe|inherit|FILE", options.outputs, "Where their output goes");
+  parser.flag("--show-output", options.show_output, "Show their output and errors");
+  parser.text("--style", "STYLE", options.style, "auto, basic, full, nocolor, color or none");
+  parser.text("-u,--time-unit", "UNIT", options.time_unit, "second, millisecond or microsecond");
+  parser.text("--sort", "ORDER", options.sort, "Of exported tables: auto, command or mean-time");
+  parser.text("--export-json", "FILE", options.export_json, "--json, with hyperfine's keys too");
+  parser.text("--export-csv", "FILE", options.export_csv, "Write hyperfine's columns");
+  parser.text("--export-markdown", "FILE", options.export_markdown, "Write hyperfine's table");
+  parser.text("--export-asciidoc", "FILE", options.export_asciidoc, "The same, in AsciiDoc");
+  parser.text("--export-orgmode", "FILE", options.export_org, "The same, for Org mode");
+}
+
+/// How many words after `rest[0]` describe a sweep in hyperfine's way. Our own -L has an `=`.
+std::size_t sweep_length(Arguments rest) {
+  const std::string_view word = rest[0];
+  if (word == "-P" || word == "--parameter-scan") return 3;
+  const bool is_ours = rest.size() < 2 || std::strchr(rest[1], '=') != nullptr;
+  return word == "--parameter-list" || (word == "-L" && !is_ours) ? 2 : 0;
+}
+
+/// Takes out what CLI11 would misread: options with several values, or an optional one.
+std::vector<const char*> take_hyperfine_forms(const Parser& parser, Arguments rest,
+                                              CompareOptions& options) {
+  constexpr std::string_view ignoring = "--ignore-failure=";
+  std::vector<const char*> left;
+  while (!rest.empty() && rest[0] != std::string_view("--")) {
+    const std::string word = rest[0];
+    std::size_t values = sweep_length(rest);
+    if (values > 0) {
+      if (values >= rest.size())
+        fail("{} needs {} values; see spry-bench compare --help", word, values);
+      // hyperfine varies the first parameter fastest.
+      options.sweeps.emplace(options.sweeps.begin(), &rest[1], &rest[1] + values);
+    } else if (word.starts_with(ignoring) || word.starts_with("-i=")) {
+      options.ignored_statuses = word.substr(word.find('=') + 1);
+    } else {
+      values = rest.size() > 1 && parser.takes_value(word) ? 1 : 0;
+      left.insert(left.end(), rest.data(), rest.data() + 1 + values);
+    }
+    rest = rest.subspan(1 + values);
+  }
+  left.insert(left.end(), rest.begin(), rest.end());
+  return left;
+}
+
 template <typename Options>
 std::optional<Options> finish(Parser& parser, Arguments arguments, Options& options) {
   if (!parser.parse(arguments, options.operands)) return std::nullopt;
@@ -144,7 +216,8 @@ std::optional<CompareOptions> parse_compare_options(Arguments arguments) {
   parser.number("--max-time", "SECONDS", options.max_time, 0.001, most_seconds,
                 "Stop after this long (10, unless --rounds is given)");
   parser.number("-w,--warmup", "N", options.warmup, 0, most_count, "Rounds that do not count (3)");
-  parser.text("-S,--shell", "PROGRAM", options.shell, "Run each command as PROGRAM -c COMMAND");
+  parser.text("-S,--shell", "PROGRAM", options.shell,
+              "Run each command as PROGRAM -c COMMAND (/bin/sh, if one needs it)");
   parser.list("-p,--prepare", "COMMAND", options.prepare,
               "Run by /bin/sh before each run; give one, or one per command");
   parser.list("-e,--env", "[N:]NAME=VALUE", options.environment,
@@ -153,11 +226,12 @@ std::optional<CompareOptions> parse_compare_options(Arguments arguments) {
               "Put each value in place of {NAME}");
   parser.list("--scan", "NAME=FIRST:LAST[:STEP]", options.parameter_scans,
               "Put each number in place of {NAME}");
-  parser.list("-n,--name", "NAME", options.names, "Name the commands, in order");
+  parser.list("-n,--name,--command-name", "NAME", options.names, "Name the commands, in order");
   parser.number("--fail-if-slower", "PERCENT", options.fail_if_slower, 0, most_count,
                 "Exit with 1 if one is shown to be slower than the first by more");
   add_timing(parser, options);
-  return finish(parser, arguments, options);
+  add_hyperfine_options(parser, options);
+  return finish(parser, take_hyperfine_forms(parser, arguments, options), options);
 }
 
 std::optional<StatOptions> parse_stat_options(Arguments arguments) {

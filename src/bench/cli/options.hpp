@@ -31,13 +31,24 @@ struct RunOptions : TimingOptions {
 };
 
 struct CompareOptions : TimingOptions {
-  int warmup = 3;
+  /// Negative if it was not given.
+  int warmup = -1;
   double precision = 1;
   double max_time = 0;
   /// Negative if it was not given.
   double fail_if_slower = -1;
   std::string shell;
   std::vector<std::string> names, prepare, environment, parameter_lists, parameter_scans;
+
+  // hyperfine's options.
+  int runs = 0, min_runs = 0, max_runs = 0;
+  bool no_shell = false, show_output = false;
+  std::string setup, cleanup, input, reference, reference_name, step, ignored_statuses;
+  std::string style = "auto", sort = "auto", time_unit;
+  std::string export_json, export_csv, export_markdown, export_asciidoc, export_org;
+  std::vector<std::string> conclude, outputs;
+  /// NAME and VALUES, or NAME, FIRST and LAST, for each.
+  std::vector<std::vector<std::string>> sweeps;
 };
 
 struct StatOptions : CommonOptions {

@@ -35,6 +35,23 @@ bool is_any_of(std::string_view cell, std::initializer_list<std::string_view> wo
   });
 }
 
+/// Empty unless `cell` has blanks or apostrophes between groups of three digits.
+std::string without_spacing(std::string_view cell) {
+  for (const std::string_view gap : {" ", "\u00A0", "\u2009", "\u202F", "'", "\u2019"}) {
+    if (cell.find(gap) == npos) continue;
+    std::string shape;
+    std::string joined;
+    for (std::string_view rest = cell; !rest.empty();) {
+      const bool is_gap = rest.starts_with(gap);
+      shape += is_gap ? ',' : rest[0] == ',' ? '.' : rest[0];
+      if (!is_gap) joined += rest[0];
+      rest.remove_prefix(is_gap ? gap.size() : 1);
+    }
+    if (has_thousands(shape, ',')) return joined;
+  }
+  return "";
+}
+
 }  // namespace
 
 bool starts_comment(std::string_view text) {
@@ -101,6 +118,12 @@ Number read_number(std::string_view cell) {
   if (!text.empty() && end == text.c_str() + text.size()) {
     return {std::isfinite(value) ? form : Form::not_finite, value};
   }
+  if (const auto duration = split_duration(cell)) {
+    const Number number = read_number(duration->number);
+    if (number.form == Form::text) return number;
+    return {number.form, number.value + duration->before, duration->unit};
+  }
+  if (const std::string joined = without_spacing(cell); !joined.empty()) return read_number(joined);
   return {has_thousands(cell, ',') || has_thousands(cell, '.') ? Form::grouped : Form::text};
 }
 

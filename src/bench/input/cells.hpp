@@ -3,6 +3,8 @@
 #include <string_view>
 #include <vector>
 
+#include "bench/input/units.hpp"
+
 namespace spry::bench {
 
 /// Without the blanks around it, counting no-break spaces and the end-of-file mark of DOS.
@@ -42,8 +44,10 @@ struct Number {
 
   Form form = Form::text;
   double value = 0;
+  const Unit* unit = nullptr;
 };
 
+/// It may have blanks or apostrophes between thousands, and a unit of time.
 Number read_number(std::string_view cell);
 
 /// Whether `cell` is a number with `separator` between groups of three digits.

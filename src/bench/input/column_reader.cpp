@@ -31,6 +31,11 @@ bool has_word(std::string_view text) {
                        [](char c, bool) { return is_letter(c); }) != text.end();
 }
 
+std::string_view without_unit(std::string_view cell) {
+  const auto duration = split_duration(cell);
+  return duration ? duration->number : cell;
+}
+
 std::ptrdiff_t count_labels(const std::vector<std::string_view>& cells) {
   return std::count_if(cells.begin(), cells.end(), [](std::string_view cell) {
     return !cell.empty() && read_number(cell).form == Form::text;
@@ -80,6 +85,7 @@ std::vector<double> ColumnReader::finish() {
         about(first_gap_, fmt::format("has nothing in column {}; lines skipped for this reason: {}",
                                       format_.column, gaps_)));
   }
+  check_quantities();
   if (format_.decimal_mark == DecimalMark::detect) check_decimal_marks();
   return std::move(values_);
 }
@@ -160,7 +166,7 @@ void ColumnReader::refuse_row_among_headings(Delimiters delimiters) {
 /// A title such as "2024 results" has a number in the right place. Only the next row shows it up.
 bool ColumnReader::take_back_title(std::string_view line, std::string_view cell) {
   Place first = std::exchange(first_row_, {});
-  if (!has_word(first.text)) return false;
+  if (!has_word(first.text) || read_number(trim_blanks(first.text)).unit != nullptr) return false;
   const bool other_length = cells_.size() != cells_in_first_row_;
   const bool other_shape = read_number(cell).form == Form::text
                                ? other_length && !cell.empty()
@@ -173,6 +179,8 @@ bool ColumnReader::take_back_title(std::string_view line, std::string_view cell)
   }
   add_heading(std::move(first));
   values_.clear();
+  first_spaced_ = {};
+  has_number_columns_ = false;
   delimiters_.reset();
   return true;
 }
@@ -221,12 +229,13 @@ Number ColumnReader::interpret(std::string_view cell) const {
   if (format_.decimal_mark == DecimalMark::detect) return read_number(cell);
   const char separator = format_.decimal_mark == DecimalMark::point ? ',' : '.';
   if (!contains(cell, separator)) return read_number(cell);
-  if (!has_thousands(cell, separator)) refuse(cell, "is not a number with that decimal mark");
+  if (!has_thousands(without_unit(cell), separator))
+    refuse(cell, "is not a number with that decimal mark");
   return read_number(escaped(cell, {{separator, ""}}));
 }
 
 void ColumnReader::add(std::string_view cell) {
-  const Number number = interpret(cell);
+  const Number number = read_quantity(cell);
   switch (number.form) {
     case Form::text: refuse(cell, "is not a number");
     case Form::not_finite:
@@ -238,11 +247,11 @@ void ColumnReader::add(std::string_view cell) {
     case Form::with_point: remember(first_point_, cell); break;
     case Form::with_comma:
       remember(first_comma_, cell);
-      comma_is_decimal_ = comma_is_decimal_ || !has_thousands(cell, ',');
+      comma_is_decimal_ = comma_is_decimal_ || !has_thousands(without_unit(cell), ',');
       break;
     case Form::whole: break;
   }
-  values_.push_back(number.value);
+  add_value(number, cell);
 }
 
 void ColumnReader::remember(Place& first, std::string_view text) const {

@@ -32,6 +32,9 @@ class ColumnReader {
 
   std::vector<double> finish();
 
+  /// Of the values; null if they have none.
+  const Unit* unit() const { return unit_; }
+
  private:
   /// A line or cell, kept for a later message.
   struct Place {
@@ -54,6 +57,10 @@ class ColumnReader {
   std::string_view data_cell_of(std::string_view line);
   Number interpret(std::string_view cell) const;
   void add(std::string_view cell);
+  Number read_quantity(std::string_view cell);
+  void look_for_thousands(std::string_view cell, std::string_view next);
+  void add_value(const Number& number, std::string_view cell);
+  void check_quantities();
   void remember(Place& first, std::string_view text) const;
   void check_decimal_marks();
   std::string about(const Place& place, std::string_view remark) const;
@@ -79,6 +86,13 @@ class ColumnReader {
   Place first_summary_;
   Place first_gap_;
   std::size_t gaps_ = 0;
+
+  const Unit* unit_ = nullptr;
+  std::size_t first_value_line_ = 0;
+  bool has_converted_ = false;
+  /// The first that may be a number with a blank in it.
+  Place first_spaced_;
+  bool has_number_columns_ = false;
 };
 
 }  // namespace spry::bench

@@ -4,7 +4,7 @@
 
 #include <algorithm>
 
-#include "bench/input/text_decoder.hpp"
+#include "bench/input/text.hpp"
 #include "bench/results/json.hpp"
 #include "bench/support/failure.hpp"
 #include "bench/support/strings.hpp"
@@ -16,29 +16,6 @@ using Kind = DataFile::Kind;
 
 constexpr std::size_t fewest_points = 3;
 constexpr std::size_t longest_line = std::size_t{1} << 20;
-
-/// The decoded text of a file, of which only the unread part is kept.
-class Text {
- public:
-  explicit Text(const std::function<std::string()>& next_block) : next_block_(next_block) {}
-
-  /// False at the end of the file.
-  bool read_more() {
-    if (ended_) return false;
-    const std::string block = next_block_();
-    ended_ = block.empty();
-    unread_ += decoder_.decode(block);
-    return true;
-  }
-
-  std::string& unread() { return unread_; }
-
- private:
-  const std::function<std::string()>& next_block_;
-  TextDecoder decoder_;
-  std::string unread_;
-  bool ended_ = false;
-};
 
 bool is_json(Text& text) {
   do {
@@ -65,6 +42,7 @@ DataFile read_table(const std::string& name, Text& text, const ColumnFormat& for
   } while (text.read_more());
   reader.read_line(text.unread());
   file.sets.push_back({name, reader.finish()});
+  file.unit = reader.unit();
   if (const std::size_t count = file.sets[0].values.size(); count < fewest_points) {
     fail("Dataset {} must contain at least {} data points; it has {}", name, fewest_points, count);
   }
@@ -76,6 +54,9 @@ DataFile read_saved(const std::string& name, Text& text, const Measure& measure)
   }
   Report report = from_json(text.unread(), name, measure);
   DataFile file{name, report.command == "run" ? Kind::saved_cases : Kind::saved_commands};
+  const bool is_time = measure.member == &Sample::elapsed || measure.member == &Sample::user ||
+                       measure.member == &Sample::system || measure.member == &Sample::stalled;
+  if (report.is_timed() && is_time) file.unit = &second_unit;
   if (report.is_timed() && !report.machine.kernel.empty()) {
     file.machine = printable(report.machine.description());
   }
@@ -103,6 +84,29 @@ void keep_matching(DataFile& file, const std::vector<std::string>& patterns) {
     });
   });
   if (file.sets.empty()) fail("{} has no result that matches --name", file.name);
+}
+
+/// Times in different units all become seconds. A table without a unit can then not be placed.
+void agree_on_unit(std::vector<DataFile>& files, std::vector<std::string>& notes) {
+  const auto has_unit = [](const DataFile& file) { return file.unit != nullptr; };
+  const auto first = std::find_if(files.begin(), files.end(), has_unit);
+  if (first == files.end()) return;
+  const Unit& unit = *first->unit;
+  const bool agree = std::all_of(files.begin(), files.end(), [&](const DataFile& file) {
+    return file.unit == nullptr || file.unit == &unit;
+  });
+  for (DataFile& file : files) {
+    if (file.unit == nullptr) {
+      if (!agree) fail("{} has no unit, and the other files have several", file.name);
+      notes.push_back(
+          fmt::format("{} has no unit, and was taken to be in {}", file.name, unit.symbol));
+    } else if (file.unit != &unit && !(file.unit->is_time() && unit.is_time())) {
+      fail("{} is in {}, but {} is in {}", file.name, file.unit->symbol, first->name, unit.symbol);
+    } else if (!agree && file.unit != &second_unit) {
+      for (double& value : file.sets[0].values) value = file.unit->in_seconds(value);
+      notes.push_back(file.name + ": times were converted to seconds");
+    }
+  }
 }
 
 DataSet take(const DataFile& file, DataSet& set) {
@@ -144,6 +148,7 @@ std::vector<DataGroup> group_sets(std::vector<DataFile> files,
     keep_matching(file, patterns);
     notes.insert(notes.end(), file.notes.begin(), file.notes.end());
   }
+  agree_on_unit(files, notes);
   std::vector<DataGroup> groups = take_shared(files);
   const bool matched = !groups.empty();
   // The cases of one run have nothing to do with each other, unless the user picked them.

@@ -24,6 +24,8 @@ struct DataFile {
   std::vector<std::string> notes{};
   /// Where saved results were measured; empty if that is not known.
   std::string machine{};
+  /// Of all its values; null if it names none.
+  const Unit* unit = nullptr;
 };
 
 struct InputFormat {

@@ -27,7 +27,9 @@ p { color: var(--soft) }
 .wide { overflow-x: auto }
 table { border-collapse: collapse; font-variant-numeric: tabular-nums }
 th, td { padding: 3px 8px; text-align: left; border-bottom: 1px solid var(--rule) }
-td { max-width: 32em; overflow-wrap: break-word }
+td { max-width: 32em; overflow-wrap: anywhere }
+td:first-child { min-width: 8em }
+td svg { max-width: 100%; min-width: 200px; height: auto }
 .number { text-align: right; white-space: nowrap }
 svg { display: block; fill: currentColor }
 svg text { font-size: 11px; fill: var(--soft) }
@@ -71,6 +73,22 @@ std::string html_table(const Table& table, std::string_view chart_heading = "",
   return html + "</tr>\n</table></div>\n";
 }
 
+/// Moves the columns from `heading` on into a table of their own, after a copy of the names.
+Table split_off(Table& table, std::string_view heading, std::string title) {
+  const auto is_wanted = [heading](const Column& column) { return column.heading == heading; };
+  const auto kept =
+      std::find_if(table.columns.begin(), table.columns.end(), is_wanted) - table.columns.begin();
+  Table rest = table;
+  rest.title = std::move(title);
+  const auto divide = [kept](auto& left, auto& right) {
+    left.erase(left.begin() + kept, left.end());
+    right.erase(right.begin() + 1, right.begin() + kept);
+  };
+  divide(table.columns, rest.columns);
+  for (std::size_t row = 0; row < table.rows.size(); ++row) divide(table.rows[row], rest.rows[row]);
+  return rest;
+}
+
 std::string results_section(const Report& report, std::span<const Result> group) {
   std::vector<double> ends;
   for (const Result& result : group) {
@@ -84,7 +102,11 @@ std::string results_section(const Report& report, std::span<const Result> group)
     const std::vector<double> points = result.points();
     charts.push_back(distribution_chart(report, points, Range::of(one_axis ? ends : points)));
   }
-  return html_table(results_table(report, group), "Distribution and median", charts) +
+  // All the columns would leave the charts no room.
+  Table times = results_table(report, group);
+  const Table resources = split_off(times, "User", "Resources");
+  return html_table(times, "Distribution and median", charts) +
+         (report.is_timed() ? html_table(resources) : "") +
          curves_chart(group, &Sample::elapsed, "Elapsed time") +
          curves_chart(group, &Sample::stalled, "Time the parent is stalled");
 }

@@ -49,6 +49,11 @@ Outputs::Outputs(const OutputPaths& paths, const std::vector<std::string>& input
   add(paths.csv, to_csv, inputs);
   add(paths.markdown, to_markdown, inputs);
   add(paths.html, to_html, inputs);
+  add(paths.export_json, to_json_for_hyperfine, inputs);
+  add(paths.export_csv, to_summary_csv, inputs);
+  add(paths.export_markdown, to_summary_markdown, inputs);
+  add(paths.export_asciidoc, to_summary_asciidoc, inputs);
+  add(paths.export_org, to_summary_org, inputs);
 }
 
 void Outputs::add(const std::string& path, Format format, const std::vector<std::string>& inputs) {

@@ -15,6 +15,8 @@ struct OutputPaths {
   std::string csv;
   std::string markdown;
   std::string html;
+  /// hyperfine's forms.
+  std::string export_json{}, export_csv{}, export_markdown{}, export_asciidoc{}, export_org{};
 };
 
 /// The places that a report goes to. They are opened at once, so that one that cannot be written

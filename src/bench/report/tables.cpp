@@ -42,14 +42,15 @@ class RowWriter {
   Table& table_;
 };
 
-void write_resources(RowWriter& row, const Result& result, std::span<const Result> group) {
+void write_resources(RowWriter& row, const Report& report, const Result& result,
+                     std::span<const Result> group) {
   const double user = result.mean(&Sample::user);
   const double system = result.mean(&Sample::system);
   const double faults = result.mean(&Sample::minor_faults) + result.mean(&Sample::major_faults);
   const double switches =
       result.mean(&Sample::voluntary_switches) + result.mean(&Sample::involuntary_switches);
-  row.number("User", format_duration(user));
-  row.number("System", format_duration(system));
+  row.number("User", format_point(report, user));
+  row.number("System", format_point(report, system));
   row.number("Sys%", percent(system, user + system, 0));
   row.number("Faults", fmt::format("{:.1f}", faults));
   row.number("Switches", fmt::format("{:.2f}", switches));
@@ -75,6 +76,9 @@ std::string format_duration(double seconds) {
 }
 
 std::string format_point(const Report& report, double value) {
+  if (const auto& unit = report.time_unit) {
+    return fmt::format("{} {}", four_digits(value * unit->per_second), unit->symbol);
+  }
   return report.is_timed() ? format_duration(value) : fmt::format("{:.6g}", value);
 }
 
@@ -116,7 +120,12 @@ Table results_table(const Report& report, std::span<const Result> group) {
                         ? "-"
                         : percent(margin_of_mean(summary, report.confidence), summary.mean, 1));
     row.number("Median", format_point(report, summary.median));
-    if (report.is_timed()) write_resources(row, result, group);
+    if (report.command != "run") {
+      row.number("Min", format_point(report, summary.min));
+      row.number("Max", format_point(report, summary.max));
+      row.number("Deviation", summary.count < 2 ? "-" : format_point(report, summary.deviation));
+    }
+    if (report.is_timed()) write_resources(row, report, result, group);
   }
   return table;
 }

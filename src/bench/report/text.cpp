@@ -60,6 +60,17 @@ std::string markdown_table(const Table& table) {
   return text;
 }
 
+std::string csv_ratio(const Report& report, const Result& result) {
+  for (const Comparison& each : report.comparisons) {
+    if (each.name != result.name) continue;
+    return fmt::format("{},{:.9g},{:.9g},{:.9g}", csv_text(each.baseline), each.ratio.value,
+                       each.ratio.low, each.ratio.high);
+  }
+  return ",,,";
+}
+
+}  // namespace
+
 /// A spreadsheet takes a cell that starts with one of these for a formula, even in quotes. One
 /// that splits at semicolons sees a cell after each of those too.
 std::string csv_text(std::string_view text) {
@@ -72,17 +83,6 @@ std::string csv_text(std::string_view text) {
   }
   return '"' + escaped(safe, {{'"', "\"\""}}) + '"';
 }
-
-std::string csv_ratio(const Report& report, const Result& result) {
-  for (const Comparison& each : report.comparisons) {
-    if (each.name != result.name) continue;
-    return fmt::format("{},{:.9g},{:.9g},{:.9g}", csv_text(each.baseline), each.ratio.value,
-                       each.ratio.low, each.ratio.high);
-  }
-  return ",,,";
-}
-
-}  // namespace
 
 std::string align(const Table& table) {
   std::vector<Row> lines = lines_of(table);

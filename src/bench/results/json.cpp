@@ -84,6 +84,34 @@ Result decode_result(const Json& json, const Measure& measure) {
   return result;
 }
 
+bool is_from_hyperfine(const Json& json) {
+  const auto results = json.find("results");
+  return results != json.end() && results->is_array() && !results->empty() &&
+         results->front().contains("command");
+}
+
+Result decode_hyperfine_result(const Json& json, const Measure& measure) {
+  if (measure.member != &Sample::elapsed) {
+    fail("hyperfine saves each run's elapsed time, and not its {}", measure.name);
+  }
+  return {.name = json.at("command").get<std::string>(),
+          .values = json.at("times").get<std::vector<double>>()};
+}
+
+void check_format(const Json& json) {
+  if (!json.contains("format")) {
+    fail("no \"format\": these are not results of spry-bench or hyperfine");
+  }
+  const Json& format = json.at("format");
+  if (!format.is_number()) {
+    fail("\"format\" must be a number{}, but it is the {} {}",
+         format.is_string() ? " without quotes" : "", format.type_name(), format.dump());
+  }
+  if (format != json_format) {
+    fail("format {}, and this spry-bench reads format {}", format.dump(), json_format);
+  }
+}
+
 Machine decode_machine(const Json& json) {
   return {.cpu = json.value("cpu", ""),
           .architecture = json.value("architecture", ""),
@@ -119,9 +147,7 @@ std::string reason_of(const std::exception& error) {
   return printable(message);
 }
 
-}  // namespace
-
-std::string to_json(const Report& report) {
+Json encode(const Report& report) {
   Json json = {{"format", json_format},
                {"version", SPRY_VERSION},
                {"command", report.command},
@@ -135,7 +161,35 @@ std::string to_json(const Report& report) {
                {"notes", report.notes},
                {"warnings", report.warnings}};
   if (report.is_timed()) json["system_share"] = report.system_share();
+  return json;
+}
+
+std::string text_of(const Json& json) {
   return json.dump(1, ' ', false, Json::error_handler_t::replace) + '\n';
+}
+
+}  // namespace
+
+std::string to_json(const Report& report) { return text_of(encode(report)); }
+
+std::string to_json_for_hyperfine(const Report& report) {
+  Json json = encode(report);
+  for (std::size_t i = 0; i < report.results.size(); ++i) {
+    const Result& result = report.results[i];
+    const std::vector<double> times = result.points();
+    const Summary summary = summarize(times);
+    json["results"][i].update({{"command", result.name},
+                               {"mean", summary.mean},
+                               {"stddev", summary.count > 1 ? Json(summary.deviation) : Json()},
+                               {"median", central_median(times)},
+                               {"user", result.mean(&Sample::user)},
+                               {"system", result.mean(&Sample::system)},
+                               {"min", summary.min},
+                               {"max", summary.max},
+                               {"times", times},
+                               {"exit_codes", result.statuses}});
+  }
+  return text_of(json);
 }
 
 Report from_json(std::string_view text, std::string_view file_name, const Measure& measure) {
@@ -143,16 +197,15 @@ Report from_json(std::string_view text, std::string_view file_name, const Measur
   try {
     refuse_deep_nesting(text);
     const Json json = Json::parse(text);
-    if (!json.contains("format")) fail("no \"format\": these are not results of spry-bench");
-    if (json.at("format") != json_format) {
-      fail("format {}, and this spry-bench reads format {}", json.at("format").dump(), json_format);
-    }
+    const bool is_ours = json.contains("format") || !is_from_hyperfine(json);
+    if (is_ours) check_format(json);
     if (!json.at("results").is_array()) fail("\"results\" is not a list");
     Report report{.command = json.value("command", "")};
     if (json.contains("machine")) report.machine = decode_machine(json.at("machine"));
     for (const Json& result : json.at("results")) {
       place = fmt::format("{}: result {}", file_name, report.results.size() + 1);
-      report.results.push_back(decode_result(result, measure));
+      report.results.push_back(
+          (is_ours ? decode_result : decode_hyperfine_result)(result, measure));
     }
     return report;
   } catch (const std::exception& error) {

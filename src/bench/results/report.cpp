@@ -76,7 +76,8 @@ void Report::compare(std::string_view name, std::string_view baseline) {
   const Result* const second = find(name);
   if (first == nullptr || second == nullptr) return;
   if (first->samples.size() < 2 || second->samples.size() < 2) return;
-  const Estimate ratio = paired_ratio(first->points(), second->points(), confidence);
+  const auto ratio_of = is_interleaved ? paired_ratio : unpaired_ratio;
+  const Estimate ratio = ratio_of(first->points(), second->points(), confidence);
   comparisons.push_back({second->name, first->name, ratio, ratio.excludes(1)});
 }
 

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -28,6 +29,8 @@ struct Result {
   bool split_by_machine = false;
   /// The data of `stat`, which has bare numbers in place of samples.
   std::vector<double> values{};
+  /// From `compare`: the exit status of each sample.
+  std::vector<int> statuses{};
 
   /// One measure of every sample, per operation.
   std::vector<double> per_operation(double Sample::*measure = &Sample::elapsed) const;
@@ -67,6 +70,15 @@ struct Machine {
   std::string description() const;
 };
 
+struct TimeUnit {
+  const char* name;
+  const char* symbol;
+  double per_second;
+};
+
+inline constexpr TimeUnit time_units[] = {
+    {"second", "s", 1}, {"millisecond", "ms", 1e3}, {"microsecond", "µs", 1e6}};
+
 struct Report {
   /// "run", "compare" or "stat".
   std::string command{};
@@ -80,6 +92,12 @@ struct Report {
   std::vector<DerivedCost> derived{};
   std::vector<std::string> notes{};
   std::vector<std::string> warnings{};
+  /// False if each result's samples were taken all at once.
+  bool is_interleaved = true;
+  /// For the tables. Empty to choose one for each number.
+  std::optional<TimeUnit> time_unit{};
+  /// For hyperfine's table.
+  bool sorts_by_time = false;
 
   /// An empty report of this machine, now.
   static Report begin(std::string command, double confidence);
@@ -89,7 +107,7 @@ struct Report {
 
   const Result* find(std::string_view name) const;
 
-  /// Adds the ratio of two results whose samples were taken in rounds, if both have two or more.
+  /// Adds the ratio of two results, if both have two or more samples.
   void compare(std::string_view name, std::string_view baseline);
 
   /// The kernel's share of the processor time, averaged over the results.

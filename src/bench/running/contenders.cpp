@@ -3,7 +3,6 @@
 #include <unistd.h>
 
 #include <algorithm>
-#include <cmath>
 
 #include "base/text.hpp"
 #include "bench/support/failure.hpp"
@@ -13,87 +12,31 @@ namespace spry::bench {
 namespace {
 
 using Words = std::vector<std::string>;
-using Choice = std::vector<Parameter>;
 
-constexpr std::size_t most_choices = 1000;
+constexpr const char* system_shell = "/bin/sh";
+constexpr std::string_view run_variable = "HYPERFINE_ITERATION";
 
-bool is_one_of(char c, std::string_view set) { return set.find(c) != std::string_view::npos; }
-
-bool is_assignment(std::string_view word) {
-  const std::size_t length = name_length(word);
-  return length > 0 && word.substr(length).starts_with('=');
+bool any_holds(const Words& texts, std::string_view part) {
+  return std::any_of(texts.begin(), texts.end(), [part](const std::string& text) {
+    return text.find(part) != std::string::npos;
+  });
 }
 
-struct Sweep {
-  std::string name;
-  Words values;
-};
-
-Sweep parse_sweep(const std::string& text, char separator, const char* usage) {
-  if (!is_assignment(text)) fail("{}: expected {}", printable(text), usage);
-  const std::size_t length = name_length(text);
-  return {text.substr(0, length), split(text.substr(length + 1), separator)};
-}
-
-Sweep parse_scan(const std::string& text) {
-  constexpr const char* usage = "--scan NAME=FIRST:LAST[:STEP], rising";
-  const auto [name, parts] = parse_sweep(text, ':', usage);
-  if (parts.size() != 2 && parts.size() != 3) fail("{}: expected {}", printable(text), usage);
-  const double first = parse_number(parts[0]).value_or(NAN);
-  const double last = parse_number(parts[1]).value_or(NAN);
-  const double step = parts.size() == 3 ? parse_number(parts[2]).value_or(NAN) : 1;
-  if (!(step > 0 && first <= last)) fail("{}: expected {}", printable(text), usage);
-  constexpr double rounding = 1e-9;
-  const double steps = std::min<double>((last - first) / step + rounding, most_choices);
-  Sweep sweep{name, {}};
-  for (int i = 0; i <= steps; ++i) sweep.values.push_back(fmt::format("{:.15g}", first + i * step));
-  return sweep;
-}
-
-bool mentions(const Lineup& lineup, const std::string& placeholder) {
-  for (const Words* texts : {&lineup.commands, &lineup.prepare, &lineup.environment}) {
-    for (const std::string& text : *texts) {
-      if (text.find(placeholder) != std::string::npos) return true;
-    }
-  }
-  return false;
-}
-
-std::vector<Choice> all_choices(const Lineup& lineup) {
+std::vector<Sweep> all_sweeps(const Lineup& lineup) {
   std::vector<Sweep> sweeps;
-  for (const std::string& text : lineup.parameter_lists) {
-    sweeps.push_back(parse_sweep(text, ',', "--parameter NAME=A,B,..."));
-  }
+  for (const std::string& text : lineup.parameter_lists) sweeps.push_back(parse_list(text));
   for (const std::string& text : lineup.parameter_scans) sweeps.push_back(parse_scan(text));
-
-  std::vector<Choice> choices(1);
-  for (const auto& [name, values] : sweeps) {
-    if (!mentions(lineup, '{' + name + '}')) fail("nothing uses the parameter {{{}}}", name);
-    for (const Parameter& earlier : choices[0]) {
-      if (earlier.name == name) fail("the parameter {} is given twice", name);
+  const Words once = {lineup.setup, lineup.cleanup, lineup.input};
+  for (const Sweep& sweep : sweeps) {
+    bool is_used = false;
+    for (const Words* texts : {&lineup.commands, &lineup.prepare, &lineup.conclude, &lineup.outputs,
+                               &lineup.environment, &once}) {
+      is_used = is_used || any_holds(*texts, '{' + sweep.name + '}');
     }
-    if (choices.size() * values.size() > most_choices) {
-      fail("the parameters make over {} combinations", most_choices);
-    }
-    std::vector<Choice> longer;
-    for (const Choice& choice : choices) {
-      for (const std::string& value : values) longer.emplace_back(choice).push_back({name, value});
-    }
-    choices = std::move(longer);
+    if (!is_used) fail("nothing uses the parameter {{{}}}", sweep.name);
   }
-  return choices;
-}
-
-std::string substitute(std::string_view text, const Choice& choice) {
-  std::string result;
-  while (!text.empty()) {
-    const auto match = std::find_if(choice.begin(), choice.end(), [&](const Parameter& each) {
-      return text.starts_with('{' + each.name + '}');
-    });
-    result += match == choice.end() ? text.substr(0, 1) : match->value;
-    text.remove_prefix(match == choice.end() ? 1 : match->name.size() + 2);
-  }
-  return result;
+  sweeps.insert(sweeps.end(), lineup.sweeps.begin(), lineup.sweeps.end());
+  return sweeps;
 }
 
 void set_variable(Words& environment, const std::string& assignment) {
@@ -121,58 +64,147 @@ Setting parse_setting(const std::string& text, std::size_t commands) {
   return {static_cast<std::size_t>(*command), text.substr(colon + 1)};
 }
 
-/// The program is looked up now, so that the search is not timed.
-Invocation resolve(Words words, Words environment) {
+Invocation invocation_of(Words words, Words environment) {
   while (!words.empty() && is_assignment(words[0])) {
     set_variable(environment, words[0]);
     words.erase(words.begin());
   }
   if (words.empty()) fail("a command is empty");
-  std::string search_path = own_search_path();
-  for (const std::string& variable : environment) {
-    if (variable.starts_with("PATH=")) search_path = variable.substr(variable.find('=') + 1);
-  }
-  std::string path = find_program(words[0], search_path);
-  if (path.empty()) {
-    fail("{}: no such executable program; a shell's built-in needs --shell sh",
-         printable(words[0]));
-  }
-  return {std::move(path), std::move(words), std::move(environment)};
+  return {"", std::move(words), std::move(environment)};
 }
 
-Contender make_contender(const Lineup& lineup, std::size_t index, const Choice& choice) {
-  Words environment;
-  for (char** variable = environ; *variable != nullptr; ++variable) {
-    environment.emplace_back(*variable);
+/// `shell` is a command line.
+Invocation by_shell(const std::string& shell, const std::string& command,
+                    const Words& environment) {
+  Words words = split_words(shell);
+  words.insert(words.end(), {"-c", command});
+  return invocation_of(std::move(words), environment);
+}
+
+/// One command with one choice of parameters.
+struct Entrant {
+  std::string command;
+  Choice choice;
+  /// Counted from 1, as --env does; 0 for the reference.
+  std::size_t number = 0;
+  /// Its place among the commands, and among all the entrants. The reference is first in both.
+  std::size_t command_place = 0;
+  std::size_t place = 0;
+};
+
+class Field {
+ public:
+  explicit Field(const Lineup& lineup) : lineup_(lineup) {
+    const std::size_t first = lineup.reference.empty() ? 0 : 1;
+    if (first == 1) entrants_.push_back({lineup.reference, {}});
+    for (const Choice& choice : all_choices(all_sweeps(lineup))) {
+      for (std::size_t i = 0; i < lineup.commands.size(); ++i) {
+        entrants_.push_back({lineup.commands[i], choice, i + 1, first + i, entrants_.size()});
+      }
+    }
+    command_count_ = first + lineup.commands.size();
+    if (lineup.names.size() > entrants_.size() - first) {
+      fail("give --name at most once for each of the {} commands", entrants_.size() - first);
+    }
+    choose_shell();
   }
-  std::string series;
-  for (const std::string& text : lineup.environment) {
-    const auto [command, assignment] = parse_setting(text, lineup.commands.size());
-    if (command == index + 1) series += assignment + ' ';
-    if (command == index + 1 || command == 0) {
+
+  std::vector<Contender> contenders() const {
+    std::vector<Contender> all;
+    for (const Entrant& entrant : entrants_) all.push_back(make_contender(entrant));
+    return all;
+  }
+
+ private:
+  /// If one command needs a shell, all get it, so that none has a head start.
+  void choose_shell() {
+    const auto is_for_shell = [](const Entrant& each) {
+      return needs_shell(substitute(each.command, each.choice));
+    };
+    const bool is_needed =
+        lineup_.shell.empty() && std::any_of(entrants_.begin(), entrants_.end(), is_for_shell);
+    if (lineup_.shell == "default" || is_needed) {
+      shell_ = system_shell;
+    } else if (lineup_.shell != "none") {
+      shell_ = lineup_.shell;
+    }
+  }
+
+  /// An option is given once for all, once for each command, or once for each entrant.
+  std::string pick(const char* option, const Words& given, const Entrant& entrant) const {
+    if (given.empty()) return "";
+    if (given.size() != 1 && given.size() != command_count_ && given.size() != entrants_.size()) {
+      fail("give {} once, or once for each of the {} commands", option, command_count_);
+    }
+    const std::size_t index =
+        given.size() == command_count_ ? entrant.command_place : entrant.place;
+    return substitute(given[given.size() == 1 ? 0 : index], entrant.choice);
+  }
+
+  /// Empty if it has none.
+  std::string given_name(const Entrant& entrant) const {
+    if (entrant.number == 0) return lineup_.reference_name;
+    const Words& names = lineup_.names;
+    const std::size_t index = names.size() <= lineup_.commands.size()
+                                  ? entrant.number - 1
+                                  : entrant.place - (lineup_.reference.empty() ? 0 : 1);
+    return index < names.size() ? names[index] : "";
+  }
+
+  Result result_of(const Entrant& entrant, const std::string& settings) const {
+    const std::string given = given_name(entrant);
+    const std::string series = given.empty() ? settings + entrant.command : given;
+    std::string name = substitute(series, entrant.choice);
+    const bool is_its_own = !given.empty() && lineup_.names.size() > lineup_.commands.size();
+    for (const Parameter& each : entrant.choice) {
+      if (!is_its_own && series.find('{' + each.name + '}') == std::string::npos) {
+        name += fmt::format(" ({}={})", each.name, each.value);
+      }
+    }
+    return {.name = name, .series = series, .parameters = entrant.choice};
+  }
+
+  Contender make_contender(const Entrant& entrant) const {
+    const Choice& choice = entrant.choice;
+    Words environment;
+    for (char** each = environ; *each != nullptr; ++each) environment.emplace_back(*each);
+    std::string settings;
+    for (const std::string& text : lineup_.environment) {
+      const auto [number, assignment] = parse_setting(text, lineup_.commands.size());
+      if (number != 0 && number != entrant.number) continue;
+      if (number != 0) settings += assignment + ' ';
       set_variable(environment, substitute(assignment, choice));
     }
-  }
-  series = lineup.names.empty() ? series + lineup.commands[index] : lineup.names[index];
-  std::string name = substitute(series, choice);
-  for (const Parameter& each : choice) {
-    if (series.find('{' + each.name + '}') == std::string::npos) {
-      name += fmt::format(" ({}={})", each.name, each.value);
+    const auto step = [&](const std::string& shell, const std::string& text) {
+      return text.empty()
+                 ? std::nullopt
+                 : std::optional(by_shell(shell.empty() ? system_shell : shell, text, environment));
+    };
+    const std::string command = substitute(entrant.command, choice);
+    Contender contender{result_of(entrant, settings),
+                        shell_.empty() ? invocation_of(split_quoted(command), environment)
+                                       : by_shell(shell_, command, environment),
+                        step(system_shell, pick("--prepare", lineup_.prepare, entrant))};
+    contender.conclude = step(shell_, pick("--conclude", lineup_.conclude, entrant));
+    contender.setup = step(shell_, substitute(lineup_.setup, choice));
+    contender.cleanup = step(shell_, substitute(lineup_.cleanup, choice));
+    if (!lineup_.input.empty()) contender.streams.input = substitute(lineup_.input, choice);
+    if (!lineup_.outputs.empty())
+      contender.streams.output = pick("--output", lineup_.outputs, entrant);
+    contender.uses_shell = !shell_.empty();
+    if (lineup_.reference.empty() && command_count_ > 1) {
+      contender.baseline = entrant.place - entrant.command_place;
     }
+    // Otherwise the program may be yet to be built.
+    if (!contender.setup && !contender.prepare) locate(contender.invocation);
+    return contender;
   }
 
-  const std::string command = substitute(lineup.commands[index], choice);
-  Words words = split_words(lineup.shell.empty() ? command : lineup.shell);
-  if (!lineup.shell.empty()) words.insert(words.end(), {"-c", command});
-  Contender contender{{.name = name, .series = series, .parameters = choice},
-                      resolve(std::move(words), environment),
-                      std::nullopt};
-  if (!lineup.prepare.empty()) {
-    const std::string& prepare = lineup.prepare[lineup.prepare.size() == 1 ? 0 : index];
-    contender.prepare = resolve({"/bin/sh", "-c", substitute(prepare, choice)}, environment);
-  }
-  return contender;
-}
+  const Lineup& lineup_;
+  std::vector<Entrant> entrants_;
+  std::size_t command_count_ = 0;
+  std::string shell_;
+};
 
 void make_names_distinct(std::vector<Contender>& contenders) {
   Words taken;
@@ -191,53 +223,27 @@ void make_names_distinct(std::vector<Contender>& contenders) {
 }  // namespace
 
 std::vector<Contender> make_contenders(const Lineup& lineup) {
-  const std::size_t count = lineup.commands.size();
-  if (count == 0) fail("give at least one command, each in quotes");
-  if (!lineup.names.empty() && lineup.names.size() != count) {
-    fail("give --name once for each of the {} commands", count);
-  }
-  if (lineup.prepare.size() > 1 && lineup.prepare.size() != count) {
-    fail("give --prepare once, or once for each of the {} commands", count);
-  }
-  std::vector<Contender> contenders;
-  for (const Choice& choice : all_choices(lineup)) {
-    const std::size_t baseline = count > 1 ? contenders.size() : 0;
-    for (std::size_t index = 0; index < count; ++index) {
-      contenders.push_back(make_contender(lineup, index, choice));
-      contenders.back().baseline = baseline;
-    }
-  }
+  if (lineup.commands.empty()) fail("give at least one command, each in quotes");
+  std::vector<Contender> contenders = Field(lineup).contenders();
   make_names_distinct(contenders);
   return contenders;
 }
 
-std::vector<std::string> split_words(std::string_view command) {
-  Words words;
-  bool in_word = false;
-  char quote = '\0';
-  for (std::size_t at = 0; at < command.size(); ++at) {
-    const char c = command[at];
-    if (quote == '\0' && is_one_of(c, " \t")) {
-      in_word = false;
-      continue;
-    }
-    if (quote == '\0' && (is_one_of(c, "|&;<>()$`*\n") || (!in_word && is_one_of(c, "~#")))) {
-      fail("{}: \"{}\" needs a shell; give --shell sh, or quote it", printable(command),
-           printable({&c, 1}));
-    }
-    if (!std::exchange(in_word, true)) words.emplace_back();
-    if (c == quote) {
-      quote = '\0';
-    } else if (quote == '\0' && is_one_of(c, "'\"")) {
-      quote = c;
-    } else {
-      const bool escapes = c == '\\' && quote != '\'' && at + 1 < command.size() &&
-                           (quote == '\0' || is_one_of(command[at + 1], "\"\\$`"));
-      words.back() += escapes ? command[++at] : c;
-    }
+void locate(Invocation& invocation) {
+  std::string search_path = own_search_path();
+  for (const std::string& variable : invocation.environment) {
+    if (variable.starts_with("PATH=")) search_path = variable.substr(variable.find('=') + 1);
   }
-  if (quote != '\0') fail("{}: a quote is not closed", printable(command));
-  return words;
+  invocation.path = find_program(invocation.arguments[0], search_path);
+  if (invocation.path.empty()) {
+    fail("{}: no such executable program; a shell's built-in or function needs --shell",
+         printable(invocation.arguments[0]));
+  }
+}
+
+void number_run(Invocation& invocation, std::string_view number) {
+  if (!any_holds(invocation.arguments, run_variable)) return;
+  set_variable(invocation.environment, fmt::format("{}={}", run_variable, number));
 }
 
 }  // namespace spry::bench

@@ -158,9 +158,9 @@ Outcome Launcher::run(const Invocation& invocation) {
             .arguments = pointers_to(invocation.arguments),
             .environment = pointers_to(invocation.environment),
             .directory = invocation.directory.c_str(),
-            .input = null_.fd(),
+            .input = (invocation.input != nullptr ? *invocation.input : null_).fd(),
             .output = (invocation.output != nullptr ? *invocation.output : null_).fd(),
-            .errors = errors_.fd()};
+            .errors = invocation.shows_errors ? STDERR_FILENO : errors_.fd()};
   timed_out = 0;
   if (timeout_ > 0) set_alarm(timeout_);
 
@@ -184,6 +184,8 @@ Outcome Launcher::run(const Invocation& invocation) {
   if (status != 0) {
     outcome.end = is_interrupted() ? Outcome::End::interrupted : Outcome::End::failed;
     outcome.problem = describe(status);
+    const int signal = WIFSTOPPED(status) ? WSTOPSIG(status) : WTERMSIG(status);
+    outcome.status = WIFEXITED(status) ? WEXITSTATUS(status) : 128 + signal;
     if (!WIFEXITED(status)) end_group(child);
   }
   while (waitpid(-1, nullptr, WNOHANG) > 0) {

@@ -18,6 +18,10 @@ struct Invocation {
   std::string directory{};
   /// Where standard output goes; null to drop it.
   const File* output = nullptr;
+  /// Null for /dev/null.
+  const File* input = nullptr;
+  /// Otherwise the error output is kept, to explain a failure.
+  bool shows_errors = false;
 };
 
 struct Outcome {
@@ -27,6 +31,8 @@ struct Outcome {
   Sample sample{};
   /// Such as "exited with status 1".
   std::string problem{};
+  /// As a shell would give it.
+  int status = 0;
 };
 
 /// Times programs, one at a time, with as little as there can be between the clock and the child:

@@ -25,8 +25,8 @@ std::size_t terminal_width(int fd) {
   return ioctl(fd, TIOCGWINSZ, &size) == 0 ? size.ws_col : 0;
 }
 
-Progress::Progress()
-    : visible_(isatty(STDERR_FILENO) != 0 && environment_or("TERM", "") != "dumb") {}
+Progress::Progress(bool is_wanted)
+    : visible_(is_wanted && isatty(STDERR_FILENO) != 0 && environment_or("TERM", "") != "dumb") {}
 
 Progress::~Progress() {
   if (visible_) replace_line("");

@@ -13,7 +13,8 @@ std::size_t terminal_width(int fd);
 /// A bar with the time left, on standard error if that is a terminal. It erases itself.
 class Progress {
  public:
-  Progress();
+  Progress() : Progress(true) {}
+  explicit Progress(bool is_wanted);
   Progress(const Progress&) = delete;
   Progress& operator=(const Progress&) = delete;
   ~Progress();

@@ -62,16 +62,18 @@ double StoppingRule::fraction_done(const std::vector<Contender>& contenders, dou
   }
   double done = std::min(tightness_, ripeness);
   if (schedule_.rounds > 0) done = std::max(done, rounds / static_cast<double>(schedule_.rounds));
+  const auto fewest = static_cast<double>(schedule_.fewest_rounds);
   if (schedule_.max_time > 0) {
-    done = std::max(done, std::min(elapsed / schedule_.max_time, rounds / fewest_rounds_when_late));
+    const double enough = fewest > 0 ? fewest : fewest_rounds_when_late;
+    done = std::max(done, std::min(elapsed / schedule_.max_time, rounds / enough));
   }
-  return done;
+  return fewest > 0 ? std::min(done, rounds / fewest) : done;
 }
 
 bool take_rounds(std::vector<Contender>& contenders, const Schedule& schedule,
                  const std::function<std::optional<Sample>(std::size_t)>& measure) {
   Shuffler shuffler(contenders.size());
-  Progress progress;
+  Progress progress(schedule.shows_progress);
   for (std::size_t round = 0; round < schedule.warmup; ++round) {
     progress.show(0, "warming up");
     for (const std::size_t index : shuffler.next()) {

@@ -30,6 +30,9 @@ struct Schedule {
   /// An interval is tight if it reaches no further than this fraction from its value.
   double precision = 0.01;
   double confidence = 0.95;
+  /// If not 0, no limit stops it sooner, and `max_time` waits for these rounds and not for ten.
+  std::size_t fewest_rounds = 0;
+  bool shows_progress = true;
 };
 
 /// Decides when there are enough rounds. It looks at the width of the intervals and never at what

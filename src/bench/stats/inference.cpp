@@ -78,6 +78,18 @@ Estimate paired_ratio(std::span<const double> first, std::span<const double> sec
   return {std::exp(summary.mean), std::exp(summary.mean - margin), std::exp(summary.mean + margin)};
 }
 
+Estimate unpaired_ratio(std::span<const double> first, std::span<const double> second,
+                        double confidence) {
+  const auto of_logarithms = [](std::span<const double> values) {
+    std::vector<double> logarithms(values.begin(), values.end());
+    for (double& each : logarithms) each = std::log(each);
+    return summarize_in_place(logarithms);
+  };
+  const auto [value, low, high] =
+      welch_difference(of_logarithms(first), of_logarithms(second), confidence).estimate();
+  return {std::exp(value), std::exp(low), std::exp(high)};
+}
+
 RankTest rank_test(std::span<const double> first, std::span<const double> second) {
   constexpr std::size_t most_exact_pairs = 625;  // The counts of orderings stay exact in a double.
   const std::size_t m = first.size();

@@ -43,6 +43,10 @@ Difference welch_difference(const Summary& first, const Summary& second, double 
 Estimate paired_ratio(std::span<const double> first, std::span<const double> second,
                       double confidence);
 
+/// The same of values that were not taken in rounds, by Welch's interval.
+Estimate unpaired_ratio(std::span<const double> first, std::span<const double> second,
+                        double confidence);
+
 struct RankTest {
   /// In how many of all pairs the second set's value is larger. A tie counts half.
   double u = 0;

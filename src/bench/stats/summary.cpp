@@ -36,4 +36,10 @@ Summary summarize(std::span<const double> values) {
   return summarize_in_place(copy);
 }
 
+double central_median(std::span<const double> values) {
+  std::vector<double> sorted(values.begin(), values.end());
+  std::sort(sorted.begin(), sorted.end());
+  return (sorted[(sorted.size() - 1) / 2] + sorted[sorted.size() / 2]) / 2;
+}
+
 }  // namespace spry::bench

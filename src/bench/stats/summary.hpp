@@ -21,4 +21,7 @@ Summary summarize_in_place(std::span<double> values);
 
 Summary summarize(std::span<const double> values);
 
+/// Of an even number of values, the mean of the two in the middle. There is at least one.
+double central_median(std::span<const double> values);
+
 }  // namespace spry::bench

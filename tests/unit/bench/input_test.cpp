@@ -88,6 +88,15 @@ TEST(Input, FilesAsPeopleSaveThemGiveTheSameNumbers) {
       {"1,500\n-2,0\n1250\n", {}, "decimal comma"},
       {"1,5\n-2\n1.250\n", {1, "", DecimalMark::comma}},
       {"1.5\n-2\n1,250.0\n", {1, "", DecimalMark::point}},
+      {"1.5 ms\n-2ms\n1250 msec\n"},
+      {"1500 ms\n-2 s\n20 min 50 s\n", {}, "f: times were converted to seconds"},
+      {"real 0m1.500s\nreal -2000000µs\nreal 20m50s\n", {2}, "converted"},
+      {"a,1500,ms\nb,-2,s\nc,1250,s\n", {2}, "converted"},
+      {"a;1,5 s\nb;-2 s\nc;1 250 s\n", {2}, "decimal comma"},
+      {"1.5\n-2\n1\u202F250\n"},
+      {"1.5\n-2\n1 250\n", {1, ";"}},
+      {"1.5 100\n-2 200\n1250 30\n"},
+      {"1.5 s\n-2 m\n1250 l\n", {1, " "}},
   };
   for (const Row& row : rows) {
     SCOPED_TRACE(row.text);
@@ -124,6 +133,14 @@ TEST(Input, WhatCannotBeReadSafelyIsNamed) {
       {"time,run\n1,5\n2,5\n3,5\n", {}, "line 2: \"1,5\" may have a decimal comma, or"},
       {"1,5\n2\n3\n", {1, "", DecimalMark::point}, "not a number with that decimal mark"},
       {"1\0\n\0"sv, {}, "not text"},
+      {"950\n1 234\n1 100\n", {}, "line 2: \"1 234\" may be one number with a space between"},
+      {"950 ms\n1.2\n3 s\n", {}, "line 2: \"1.2\" has no unit, but line 1 is in ms"},
+      {"950 KB\n1.2 MB\n3 MB\n", {}, "line 2: \"1.2\" is in MB, but line 1 is in KB"},
+      {"50 s\n2 m\n3 s\n", {}, "line 2: \"2\" is in m, but line 1 is in s"},
+      {"1,500 ms\n2,500 ms\n3 ms\n", {}, "may have a decimal comma or a thousands"},
+      {"1e308 h\n1 s\n2 s\n", {}, "too long a time"},
+      {R"({"format": "1"})", {}, "must be a number without quotes, but it is the string \"1\""},
+      {R"({"results": [{"command": "a"}]})", {}, "result 1: key 'times' not found"},
       {"{\"format\": 1,\n\"results\": [}", {}, "f: parse error at line 2"},
       {R"({"results": []})", {}, "not results of spry-bench"},
       {R"({"format": 2})", {}, "format 2, and this spry-bench reads format 1"},
@@ -146,6 +163,15 @@ TEST(Commands, AreSplitWithAShellsQuoting) {
     EXPECT_THAT(failure_of([&] { split_words(command); }), HasSubstr("--shell")) << command;
   }
   EXPECT_THAT(failure_of([] { split_words("a 'b"); }), HasSubstr("not closed"));
+}
+
+TEST(Commands, GetAShellOnlyIfTheyNeedOne) {
+  for (const char* command : {"a | b", "a \"$b\"", "cd /", "A=1 exit", "A=1", "ls /de?"}) {
+    EXPECT_TRUE(needs_shell(command)) << command;
+  }
+  for (const char* command : {"a '$b | c'", "A=1 a", "[ -d / ]", "get /no/such?query", "a \\*"}) {
+    EXPECT_FALSE(needs_shell(command)) << command;
+  }
 }
 
 }  // namespace
