@@ -194,6 +194,8 @@ void ColumnReader::refuse_doubtful_comma(std::string_view line, std::string_view
 }
 
 void ColumnReader::skip_heading(std::string_view line) {
+  if (line == "{" || line.starts_with("{\""))
+    refuse(line, "starts JSON; remove the lines before it");
   // A mistyped first number must not pass for a heading.
   const std::string_view cell = cell_of(line, candidate_delimiters(line).front());
   if (starts_like_number(cell) && (cell == line || !has_word(line))) {

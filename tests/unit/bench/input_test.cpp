@@ -138,6 +138,7 @@ TEST(Input, WhatCannotBeReadSafelyIsNamed) {
       {"950 KB\n1.2 MB\n3 MB\n", {}, "line 2: \"1.2\" is in MB, but line 1 is in KB"},
       {"50 s\n2 m\n3 s\n", {}, "line 2: \"2\" is in m, but line 1 is in s"},
       {"1,500 ms\n2,500 ms\n3 ms\n", {}, "may have a decimal comma or a thousands"},
+      {"```json\n{\n", {}, "line 2: \"{\" starts JSON"},
       {"1e308 h\n1 s\n2 s\n", {}, "too long a time"},
       {R"({"format": "1"})", {}, "must be a number without quotes, but it is the string \"1\""},
       {R"({"results": [{"command": "a"}]})", {}, "result 1: key 'times' not found"},
