@@ -89,7 +89,7 @@ void Builder::end_field() {
   if (!may_match || !replace_with_paths()) space_.fields.push_back(arena_.copy(result()));
   space_.text.truncate(start_);
   forget_quoted();
-  has_begun_ = has_wildcard_ = has_empty_list_ = false;
+  has_begun_ = has_wildcard_ = has_empty_list_ = is_kept_ = false;
 }
 
 }  // namespace spry::expand

@@ -83,9 +83,12 @@ class Builder {
     }
   }
 
+  /// Makes a field, however empty, as "${v-}" does.
+  void keep_field() { has_begun_ = is_kept_ = true; }
+
   /// Says that a quoted list had no items.
   void note_empty_list() { has_empty_list_ = true; }
-  bool is_only_empty_list() const { return has_empty_list_ && result().empty(); }
+  bool is_only_empty_list() const { return has_empty_list_ && !is_kept_ && result().empty(); }
 
   /// Ends the field, if one has begun, and pushes it or the paths that it matches.
   void end_field();
@@ -97,6 +100,8 @@ class Builder {
 
   /// The text or pattern. It outlives the builder, until the workspace is next used.
   std::string_view result() const { return space_.text.view_from(start_); }
+
+  bool is_in_operand = false;  // Of ${v-w} or ${v+w}.
 
  private:
   void add_with_meaning(std::string_view piece, Origin origin);
@@ -120,6 +125,7 @@ class Builder {
   bool has_begun_ = false;  // The field exists, even if it is empty.
   bool has_wildcard_ = false;
   bool has_empty_list_ = false;
+  bool is_kept_ = false;
   bool follows_white_space_ = false;  // Which ended a field, so a delimiter now ends none.
 };
 

@@ -8,6 +8,7 @@ namespace spry::expand {
 namespace {
 
 using syntax::Modifier;
+using Indirection = syntax::Extended::Indirection;
 
 /// One ${ }, from its parameter to its result.
 class Expansion {
@@ -32,10 +33,7 @@ class Expansion {
   }
 
   bool add_to(Builder& builder) {
-    if (chosen_word_ != nullptr) {
-      if (part_.quoted) builder.add("", Origin::quoted);
-      return expander_.add_parts(chosen_word_->parts(), builder, Origin::expansion);
-    }
+    if (chosen_word_ != nullptr) return add_operand(expander_, part_, *chosen_word_, builder);
     if (!subject_.is_list()) {
       builder.add(subject_.text.value_or(""), origin_of(part_));
     } else if (builder.goal() == Builder::Goal::fields &&
@@ -130,22 +128,39 @@ class Expansion {
 
   std::string_view separator() const { return expander_.state().variables.separators().joiner(); }
 
+  Indirection indirection() const {
+    return part_.kind == syntax::PartKind::extended ? part_.extended->indirection
+                                                    : Indirection::none;
+  }
+
+  /// bash joins some lists that it has made or changed as it does "$*", and others only in quotes.
+  bool joins_like_star() const {
+    const Modifier modifier = part_.modifier;
+    if (trims(modifier) || modifier == Modifier::transform ||
+        indirection() == Indirection::names_at)
+      return true;
+    return part_.quoted && (modifier >= Modifier::slice || indirection() == Indirection::keys);
+  }
+
   std::string_view joined() {
-    // In quotes, bash joins a list that it has changed as it does "$*".
-    const bool is_changed = part_.modifier > Modifier::use_alternative_unless_empty ||
-                            (part_.kind == syntax::PartKind::extended &&
-                             part_.extended->indirection >= syntax::Extended::Indirection::keys);
-    const bool uses_separator = subject_.kind == Subject::Kind::star ||
-                                (is_changed && part_.quoted && !separator().empty());
+    const bool uses_separator =
+        subject_.kind == Subject::Kind::star || (joins_like_star() && !separator().empty());
     return join_items(expander_, items_of(expander_, subject_), uses_separator ? separator() : " ");
   }
 
   void add_fields(Builder& builder) {
     const Items items = items_of(expander_, subject_);
+    const bool is_star = subject_.kind == Subject::Kind::star;
     if (part_.quoted && items.empty()) builder.note_empty_list();
-    if (part_.quoted || separator().empty()) return builder.add_fields(items, origin_of(part_));
-    // So an empty item gives a field where the separator is not white space.
-    builder.add_joined(items, separator(), Origin::expansion);
+    if (separator().empty() && is_star && indirection() >= Indirection::keys) {
+      builder.add_joined(items, indirection() == Indirection::keys ? " " : "", Origin::expansion);
+    } else if (part_.quoted || separator().empty()) {
+      builder.add_fields(items, origin_of(part_));
+    } else {
+      // So an empty item gives a field where the separator is not white space.
+      builder.add_joined(items, builder.is_in_operand && !is_star ? " " : separator(),
+                         Origin::expansion);
+    }
   }
 
   Expander& expander_;

@@ -1,5 +1,6 @@
 #include "shell/expand/parameters.hpp"
 
+#include "base/restore.hpp"
 #include "shell/expand/extended.hpp"
 #include "shell/expand/modifiers.hpp"
 
@@ -198,6 +199,13 @@ bool parameter_text(Expander& expander, const Part& part, std::string_view& resu
   return modify_scalar(expander, part, value, result);
 }
 
+bool add_operand(Expander& expander, const Part& part, const syntax::Word& operand,
+                 Builder& builder) {
+  if (part.quoted) builder.keep_field();
+  const Restore inside(builder.is_in_operand, true);
+  return expander.add_parts(operand.parts(), builder, Origin::expansion);
+}
+
 bool add_parameter(Expander& expander, const Part& part, Builder& builder) {
   const Modifier modifier = part.modifier;
   if (modifier == Modifier::invalid) [[unlikely]]
@@ -211,9 +219,7 @@ bool add_parameter(Expander& expander, const Part& part, Builder& builder) {
   if (tests_presence(modifier)) {
     const bool missing = is_missing(modifier, value);
     if (missing ? is_default(modifier) : is_alternative(modifier)) {
-      // "${v-}" still makes a field.
-      if (part.quoted) builder.add("", Origin::quoted);
-      return expander.add_parts(part.operand->parts(), builder, Origin::expansion);
+      return add_operand(expander, part, *part.operand, builder);
     }
     if (!missing && gives_fields(part, builder)) return add_each_parameter(expander, part, builder);
   }

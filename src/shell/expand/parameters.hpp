@@ -11,6 +11,10 @@ namespace spry::expand {
 bool parameter_text(Expander& expander, const syntax::Part& part, std::string_view& result);
 bool add_parameter(Expander& expander, const syntax::Part& part, Builder& builder);
 
+/// Adds the w of ${v-w} or ${v+w} in the place of `part`.
+bool add_operand(Expander& expander, const syntax::Part& part, const syntax::Word& operand,
+                 Builder& builder);
+
 /// These two have no effect, and give false where that takes more than a look.
 bool peek_text(Expander& expander, const syntax::Part& part, std::string_view& result);
 bool peek_integer(Expander& expander, const syntax::Part& part, std::int64_t& result);

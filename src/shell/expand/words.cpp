@@ -22,9 +22,6 @@ using syntax::Word;
 
 namespace {
 
-/// Whether the part makes a field even beside a list without items, as in ""$@ but not in "$v$@".
-bool insists_on_field(const Part& part) { return is_literal(part) || is_default(part.modifier); }
-
 bool report_paths(Expander& expander, const Builder& builder) {
   if (builder.error() == 0) return expander.fail({"no match: ", builder.unmatched()});
   return expander.fail({"cannot search for file names: ", sys::error_text(builder.error())});
@@ -106,7 +103,8 @@ bool Expander::push_built_fields(const Word& word) {
   } else if (!add_parts(word.parts(), fields, Origin::literal)) {
     return false;
   }
-  if (!fields.is_only_empty_list() || std::ranges::any_of(word.parts(), insists_on_field))
+  // Without parameters ""$@ makes a field, but "$empty$@" does not.
+  if (!fields.is_only_empty_list() || std::ranges::any_of(word.parts(), is_literal))
     fields.end_field();
   return fields.found_paths() || report_paths(*this, fields);
 }
