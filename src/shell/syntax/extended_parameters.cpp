@@ -15,6 +15,10 @@ bool starts_indirect_name(int byte) {
          byte == '*';
 }
 
+bool starts_modifier(int byte) {
+  return std::string_view(":-=?+#%/^,~@").find(static_cast<char>(byte)) != std::string_view::npos;
+}
+
 /// The modifier of `^`, `,` or `~`. That of the doubled sign is the next.
 Modifier case_modifier(int sign, bool is_doubled) {
   using enum Modifier;
@@ -34,7 +38,7 @@ void WordReader::read_bash_braced(bool quoted) {
   Extended form;
   int sign = read_bash_parameter(part, form);
   if (sign == no_byte && input_.peek() != '}' && input_.peek() != Input::end_of_input) {
-    if (part.modifier == Modifier::none) {
+    if (part.modifier == Modifier::none && starts_modifier(input_.peek())) {
       sign = static_cast<unsigned char>(input_.take());
     } else {
       part.modifier = Modifier::invalid;

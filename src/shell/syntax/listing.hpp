@@ -26,9 +26,7 @@ std::string assignment_listing(const Assignment& assignment);
 /// Without the body of a here-document.
 std::string redirection_listing(const Redirection& redirection);
 
-std::string word_listing(const Word& word);
-
 /// A word's source, with continuations removed, `$'...'` decoded and `$(...)` laid out anew.
-std::string source_listing(std::string_view source);
+std::string word_listing(const Word& word);
 
 }  // namespace spry::syntax

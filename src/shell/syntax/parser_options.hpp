@@ -14,9 +14,10 @@ struct ParserOptions {
   /// ends so.
   bool is_file = false;
   Dialect dialect = Dialect::posix;
-  // These two matter only in bash's dialect.
+  // The rest matter only in bash's dialect.
   bool extglob = false;
   bool posix_mode = false;
+  bool is_utf8 = true;  // Otherwise `$'\u...'` beyond ASCII stays an escape.
 };
 
 }  // namespace spry::syntax

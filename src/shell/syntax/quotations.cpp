@@ -28,6 +28,12 @@ void append_utf8(Scratch& text, std::uint32_t code) {
   while (trailing-- > 0) text.push(static_cast<char>(0x80U | (code >> (6 * trailing) & 0x3FU)));
 }
 
+void append_escape(Scratch& text, std::uint32_t code) {
+  text.append(code > 0xFFFF ? "\\U" : "\\u");
+  for (int shift = code > 0xFFFF ? 28 : 12; shift >= 0; shift -= 4)
+    text.push("0123456789ABCDEF"[(code >> shift) & 15U]);
+}
+
 char read_control(Input& input) {
   const char letter = input.take();
   if (letter == '\\' && input.peek_raw() == '\\') input.skip();
@@ -35,7 +41,8 @@ char read_control(Input& input) {
 }
 
 /// Reads what follows a backslash. An unknown escape keeps its backslash.
-void read_escape(Scratch& text, Input& input, bool is_bash) {
+void read_escape(Workspace& work, Input& input) {
+  Scratch& text = work.text;
   constexpr std::string_view letters = "abefnrtv\\'\"";
   constexpr std::string_view meanings = "\a\b\x1B\f\n\r\t\v\\'\"";
   if (input.peek_raw() == Input::end_of_input) return;
@@ -47,16 +54,17 @@ void read_escape(Scratch& text, Input& input, bool is_bash) {
   const int next = input.peek_raw();
   if (const std::size_t index = letters.find(letter); index != std::string_view::npos) {
     text.push(meanings[index]);
-  } else if (is_bash && (letter == 'E' || letter == '?')) {
+  } else if (work.is_bash && (letter == 'E' || letter == '?')) {
     text.push(letter == 'E' ? '\x1B' : '?');
-  } else if (is_bash && letter == 'x' && next == '{') {
+  } else if (work.is_bash && letter == 'x' && next == '{') {
     input.skip();
     text.push(static_cast<char>(read_number(input, 16, INT_MAX)));
     if (input.peek_raw() == '}') input.skip();
   } else if (letter == 'x' && digit_value(next) < 16) {
     text.push(static_cast<char>(read_number(input, 16, 2)));
   } else if ((letter == 'u' || letter == 'U') && digit_value(next) < 16) {
-    append_utf8(text, read_number(input, 16, letter == 'u' ? 4 : 8));
+    const std::uint32_t code = read_number(input, 16, letter == 'u' ? 4 : 8);
+    code < 0x80 || work.decodes_unicode ? append_utf8(text, code) : append_escape(text, code);
   } else if (letter == 'c' && next != '\'' && next != Input::end_of_input) {
     text.push(read_control(input));
   } else {
@@ -84,7 +92,7 @@ void read_dollar_quoted(Workspace& work, Input& input) {
   while (input.peek_raw() != '\'' && input.peek_raw() != Input::end_of_input) {
     const char byte = input.take();
     if (byte == '\\') {
-      read_escape(work.text, input, work.is_bash);
+      read_escape(work, input);
     } else {
       work.text.push(byte);
     }

@@ -1,7 +1,9 @@
 // bash keeps a word as text, after changing a few things while it reads it.
 
+#include <algorithm>
 #include <memory>
 
+#include "base/quoting.hpp"
 #include "base/text.hpp"
 #include "shell/syntax/grammar.hpp"
 #include "shell/syntax/layout.hpp"
@@ -13,18 +15,17 @@ namespace spry::syntax {
 namespace {
 
 std::string in_single_quotes(std::string_view text) {
-  if (text == "'") return "\\'";
-  std::string quoted = "'";
-  for (const char byte : text)
-    quoted += byte == '\'' ? std::string_view("'\\''") : std::string_view(&byte, 1);
-  return quoted + '\'';
+  return quoted_as(Quoting::single_quotes, text, false);
 }
+
+std::string listing_of(const ArrayValue& array);
 
 class Respeller {
  public:
-  explicit Respeller(std::string_view source)
+  Respeller(std::string_view source, bool may_hold_array)
       : input_(source, 1, nullptr),
-        work_(arena_, {.dialect = Dialect::bash, .extglob = true}, error_) {}
+        work_(arena_, {.dialect = Dialect::bash, .extglob = true}, error_),
+        may_hold_array_(may_hold_array) {}
 
   /// Empty if the text cannot be read alone, as when it depends on an alias.
   std::string run() {
@@ -33,7 +34,19 @@ class Respeller {
   }
 
  private:
+  /// Stands in `open_` for the `}` of a default value inside double quotes.
+  static constexpr char quoted_default = '-';
+
   char innermost() const { return open_.empty() ? '\0' : open_.back(); }
+
+  /// At the start of what a `${` holds.
+  bool is_in_quoted_default() const {
+    const std::string_view rest = between(input_.cursor(), input_.end());
+    const std::size_t sign = rest.find_first_of("#%/^,:-=?+}", 1);
+    return (innermost() == '"' || innermost() == quoted_default) &&
+           sign != std::string_view::npos &&
+           std::string_view("#%/^,").find(rest[sign]) == std::string_view::npos;
+  }
 
   void step(char byte) {
     if (byte == '$') return dollar();
@@ -42,12 +55,14 @@ class Respeller {
       if (input_.peek_raw() != Input::end_of_input) text_ += input_.take();
     } else if (byte == '`' || (byte == '\'' && innermost() != '"')) {
       copy_through(byte);
-    } else if (byte == innermost()) {
+    } else if (byte == (innermost() == quoted_default ? '}' : innermost())) {
       open_.pop_back();
     } else if (byte == '"' || (byte == '(' && innermost() == ')')) {
       open_ += byte == '"' ? '"' : ')';
     } else if ((byte == '<' || byte == '>') && open_.empty() && input_.peek() == '(') {
       process();
+    } else if (byte == '=' && may_hold_array_ && open_.empty() && input_.accept('(')) {
+      array();
     }
   }
 
@@ -60,7 +75,7 @@ class Respeller {
       text_ += '$';
     } else if (input_.accept('{')) {
       text_ += '{';
-      open_ += '}';
+      open_ += is_in_quoted_default() ? quoted_default : '}';
     } else if (input_.accept('(')) {
       text_ += '(';
       if (input_.peek() == '(') {
@@ -82,8 +97,14 @@ class Respeller {
 
   void decode() {
     read_dollar_quoted(work_, input_);
-    text_ += in_single_quotes(work_.text.text());
+    const std::string_view decoded = work_.text.text();
+    text_ += innermost() == quoted_default ? std::string(decoded) : in_single_quotes(decoded);
     work_.text.truncate(0);
+  }
+
+  void array() {
+    const ArrayValue* value = WordReader(work_, input_).array_value();
+    if (!work_.failed()) text_ += listing_of(*value);
   }
 
   void process() {
@@ -106,10 +127,29 @@ class Respeller {
   Workspace work_;
   std::string text_;
   std::string open_;  // What closes each quotation or expansion that is open.
+  bool may_hold_array_;
 };
 
+/// Each level of substitution is parsed again for the one around it, so depth is costly.
+bool is_too_deep(std::string_view source) {
+  constexpr int deepest = 64;
+  int depth = 0;
+  return std::ranges::any_of(source, [&](char byte) {
+    depth = std::max(0, depth + (byte == '(' ? 1 : byte == ')' ? -1 : 0));
+    return depth > deepest;
+  });
+}
+
+std::string respelled(std::string_view source, bool may_hold_array = false) {
+  if (source.find_first_of("$(\n") == std::string_view::npos || is_too_deep(source))
+    return std::string(source);
+  const auto respell = [&] { return std::make_unique<Respeller>(source, may_hold_array)->run(); };
+  const std::string text = stack_is_low() ? on_fresh_stack(respell) : respell();
+  return text.empty() ? std::string(source) : text;
+}
+
 std::string listing_of(const Subscript* subscript) {
-  return subscript != nullptr ? '[' + source_listing(subscript->source) + ']' : "";
+  return subscript != nullptr ? '[' + respelled(subscript->source) + ']' : "";
 }
 
 std::string listing_of(const ArrayValue& array) {
@@ -118,7 +158,7 @@ std::string listing_of(const ArrayValue& array) {
     if (&element != array.elements.data()) text += ' ';
     if (element.subscript != nullptr)
       text += listing_of(element.subscript) + (element.appends ? "+=" : "=");
-    text += source_listing(element.value.source());
+    text += respelled(element.value.source());
   }
   return text + ')';
 }
@@ -138,26 +178,17 @@ bool shows_default_descriptor(const Redirection& redirection, std::string_view t
 
 }  // namespace
 
-std::string source_listing(std::string_view source) {
-  if (source.find_first_of("$(\n") == std::string_view::npos) return std::string(source);
-  const auto respell = [&] { return std::make_unique<Respeller>(source)->run(); };
-  const std::string text = stack_is_low() ? on_fresh_stack(respell) : respell();
-  return text.empty() ? std::string(source) : text;
-}
-
 std::string word_listing(const Word& word) {
-  const Assignment* assignment = word.assignment();
-  if (assignment != nullptr && assignment->array != nullptr) return assignment_listing(*assignment);
   const bool is_implied =
       !word.has_source && word.count == 1 && word.first->parameter == Parameter::at;
-  return is_implied ? "\"$@\"" : source_listing(word.source());
+  return is_implied ? "\"$@\"" : respelled(word.source(), word.is_assignment);
 }
 
 std::string assignment_listing(const Assignment& assignment) {
   return std::string(assignment.name) + listing_of(assignment.subscript) +
          (assignment.appends ? "+=" : "=") +
          (assignment.array != nullptr ? listing_of(*assignment.array)
-                                      : source_listing(assignment.value.source()));
+                                      : respelled(assignment.value.source()));
 }
 
 std::string redirection_listing(const Redirection& redirection) {

@@ -91,10 +91,7 @@ struct Simple : Node {
   std::span<const Assignment> assignments;
   std::span<const Word> words;
   const Redirection* redirections = nullptr;
-  union {
-    mutable state::Command* command = nullptr;
-    mutable void* resolved;
-  };
+  mutable state::Command* command = nullptr;
   mutable const exec::TestForm* test = nullptr;
 };
 
@@ -142,10 +139,7 @@ struct ForLoop : Node {
   std::string_view name;  // In bash's dialect it may be no name, which is an error when it runs.
   std::span<const Word> words;  // The one word "$@" if there is no `in`.
   const Node* body = nullptr;
-  union {
-    mutable state::Variable* variable = nullptr;
-    mutable void* resolved;
-  };
+  mutable state::Variable* variable = nullptr;
 };
 
 struct CaseClause : Node {

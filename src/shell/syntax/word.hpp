@@ -99,7 +99,6 @@ struct Part {
   };
   union {
     mutable state::Variable* variable = nullptr;
-    mutable void* resolved;
     std::uint64_t index;
   };
 
@@ -121,10 +120,7 @@ struct Word {
   bool may_brace_expand : 1 = false;
   bool has_source : 1 = false;  // One more part, after the last, holds the word as it was written.
   mutable std::uint8_t shape = 0;
-  union {
-    mutable expand::KnownPatterns* patterns = nullptr;
-    mutable void* compiled;
-  };
+  mutable expand::KnownPatterns* patterns = nullptr;
 
   std::span<const Part> parts() const { return {first, count}; }
 
@@ -201,10 +197,7 @@ struct Assignment {
   std::string_view name;
   Word value;  // No parts for `name=`. With `array`, its text as one literal.
   bool appends = false;
-  union {
-    mutable state::Variable* variable = nullptr;
-    mutable void* resolved;
-  };
+  mutable state::Variable* variable = nullptr;
   const Subscript* subscript = nullptr;
   const ArrayValue* array = nullptr;
 };

@@ -37,6 +37,7 @@ class Workspace {
         aliases(options.aliases != nullptr && options.aliases->any() ? options.aliases : nullptr),
         is_bash(options.dialect == Dialect::bash),
         follows_posix(!is_bash || options.posix_mode),
+        decodes_unicode(!is_bash || options.is_utf8),
         extglob(options.extglob),
         error_(error) {}
 
@@ -44,6 +45,7 @@ class Workspace {
   const AliasLookup* const aliases;  // Null if there are none.
   const bool is_bash;
   const bool follows_posix;  // Where bash has a POSIX mode that differs.
+  const bool decodes_unicode;
   bool extglob;
   bool in_document = false;
   bool has_process = false;  // The words of the innermost command hold a process substitution.

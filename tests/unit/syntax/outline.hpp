@@ -44,7 +44,7 @@ inline std::string outline(const Part& part) {
   if (part.kind == PartKind::tilde) text = "home(" + text + ")";
   if (part.kind == PartKind::parameter) text = outline_parameter(part);
   if (part.kind == PartKind::substitution) text = "$(" + outline(part.body) + ")";
-  if (part.kind == PartKind::arithmetic) text = "sum(" + outline(*part.operand) + ")";
+  if (part.kind == PartKind::arithmetic) text = "sum(" + outline(*part.expression) + ")";
   return part.quoted ? "<" + text + ">" : text;
 }
 

@@ -5,7 +5,10 @@
 
 #include <random>
 
+#include "shell/syntax/effects.hpp"
+#include "shell/syntax/fragments.hpp"
 #include "shell/syntax/keywords.hpp"
+#include "shell/syntax/listing.hpp"
 #include "shell/syntax/printer.hpp"
 #include "unit/syntax/outline.hpp"
 
@@ -347,6 +350,82 @@ TEST(Parser, NestingHasALimit) {
   }
   EXPECT_THAT(parse(repeat("$((", 6) + "a" + repeat(") )", 6)), Not(HasSubstr("limit")));
   EXPECT_THAT(parse(repeat("$((", 99) + "a" + repeat(") )", 99)), HasSubstr("the limit is 6"));
+}
+
+TEST(Parser, BashNestingHasTheSameLimit) {
+  struct Nest {
+    std::string_view start, opener, closer, end;
+  };
+  for (const Nest& nest : std::initializer_list<Nest>{{"", "<(", ")", ""},
+                                                      {"", "${a[", "]}", ""},
+                                                      {"", "${a/b/", "}", ""},
+                                                      {"", "${a:1:", "}", ""},
+                                                      {"", "$[", "]", ""},
+                                                      {"", "a=($(", "))", ""},
+                                                      {"", "a[$(", ")]", ""},
+                                                      {"", "(", " )", ""},
+                                                      {"[[ ", "( ", " )", " ]]"},
+                                                      {"[[ ", "! ", "", " ]]"}}) {
+    const auto listing = [&](std::size_t depth) {
+      const std::string text = std::string(nest.start) + repeat(nest.opener, depth) + "a" +
+                               repeat(nest.closer, depth) + std::string(nest.end);
+      Arena arena;
+      TextSource source(text);
+      Parser parser(source, {.dialect = Dialect::bash});
+      const Node* command = parser.next(arena).command;
+      return command != nullptr ? command_listing(*command) : parser.error().message;
+    };
+    EXPECT_THAT(listing(200), Not(HasSubstr("expected"))) << nest.opener;
+    EXPECT_THAT(listing(200), Not(HasSubstr("limit"))) << nest.opener;
+    EXPECT_THAT(listing(2501), HasSubstr("the limit is 2500")) << nest.opener;
+  }
+}
+
+TEST(Parser, SkipsOnlyTheVeryLinesThatComeNext) {
+  Arena arena;
+  LineSource source("a\nb\nc\ndd");
+  Parser parser(source);
+  EXPECT_FALSE(parser.skip_text("a\nb\nx\n"));
+  EXPECT_TRUE(parser.skip_text("a\nb\n"));
+  EXPECT_EQ(parser.line(), 3);
+  EXPECT_EQ(outline(parser.next(arena).command), "[c]");
+  EXPECT_FALSE(parser.skip_text("d"));
+  EXPECT_TRUE(parser.skip_text("dd"));
+  EXPECT_EQ(parser.next(arena).status, Status::end);
+}
+
+TEST(Fragments, AReferenceEndsAtTheBracketThatClosesIt) {
+  for (const Row& row : std::initializer_list<Row>{{"a=1", "a"},
+                                                   {"a[b[1]]=]", "a[b[1]]"},
+                                                   {"a[']']x", "a[']']"},
+                                                   {"a[$(: ])]]", "a[$(: ])]"},
+                                                   {"a[1", "a"},
+                                                   {"a[\"]", "a"},
+                                                   {"1a", ""}}) {
+    EXPECT_EQ(row.input.substr(0, reference_length(row.input)), row.expected);
+  }
+}
+
+TEST(Effects, AreFoundAtAnyDepth) {
+  for (const Row& row : std::initializer_list<Row>{{"a\"$b\"", ""},
+                                                   {"$a", "s"},
+                                                   {"\"$@\"", "s"},
+                                                   {"{a,b}", "cs"},
+                                                   {"\"${a#$b}\"", "c"},
+                                                   {"\"${a#${b=c}}\"", "ac"},
+                                                   {"\"${a/b/$(c)}\"", "rc"},
+                                                   {"\"${a[`b`]}\"", "rac"},
+                                                   {"\"${a[@]}\"", "cs"},
+                                                   {"\"${a:b}\"", "ac"},
+                                                   {"\"${a@P}\"", "rac"},
+                                                   {"\"$((1 + $(a)))\"", "rac"}}) {
+    Arena arena;
+    const Effects effects = effects_of(parse_words(row.input, arena).value()[0]);
+    const std::string found = std::string(effects.runs_commands ? "r" : "") +
+                              (effects.may_assign ? "a" : "") + (effects.computes ? "c" : "") +
+                              (effects.may_split ? "s" : "");
+    EXPECT_EQ(found, row.expected) << row.input;
+  }
 }
 
 TEST(Parser, LengthIsNotNesting) {
