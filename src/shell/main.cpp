@@ -2,7 +2,6 @@
 #include <unistd.h>
 
 #include <cerrno>
-#include <climits>
 #include <new>
 #include <string>
 #include <string_view>
@@ -13,6 +12,7 @@
 #include "shell/interactive/session.hpp"
 #include "shell/profile/commands.hpp"
 #include "sys/error.hpp"
+#include "sys/own_program.hpp"
 
 namespace spry {
 namespace {
@@ -55,11 +55,7 @@ The manual is spry(1).
 /// over if that is installed beside it.
 [[gnu::cold, gnu::noinline]] void hand_over_to_host([[maybe_unused]] char** argv) {
 #ifndef SPRY_HOST_FLAVOUR
-  char own_path[PATH_MAX];
-  const ssize_t size = readlink("/proc/self/exe", own_path, sizeof own_path);
-  if (size <= 0) return;
-  const std::string_view path(own_path, static_cast<std::size_t>(size));
-  execv(concatenate({path.substr(0, path.rfind('/')), "/spry-host"}).c_str(), argv);
+  execv(sys::beside_own_program("spry-host").c_str(), argv);
 #endif
 }
 

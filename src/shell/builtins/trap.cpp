@@ -84,6 +84,10 @@ void set_trap(Context& context, int condition, std::optional<std::string_view> a
   // A subshell's EXIT trap must run even if the shell is killed.
   if (condition != Traps::on_exit || (action && !action->empty())) context.evaluator.detach("trap");
   context.state.traps.set(condition, action);
+  if (condition == Traps::on_exit && context.state.rules->exit_trap_runs_in_place &&
+      !context.state.is_undoable()) {
+    signals::catch_fatal(action && !action->empty());
+  }
 }
 
 bool is_unsigned_integer(std::string_view text) {

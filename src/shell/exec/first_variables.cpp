@@ -19,16 +19,18 @@ bool has_dot_component(std::string_view path) {
   return false;
 }
 
-bool names_working_directory(const char* path) {
+bool names_working_directory(const char* path, int directory) {
   struct stat named {};
   struct stat here {};
   return path != nullptr && *path == '/' && !has_dot_component(path) && stat(path, &named) == 0 &&
-         stat(".", &here) == 0 && named.st_dev == here.st_dev && named.st_ino == here.st_ino;
+         fstatat(directory, ".", &here, 0) == 0 && named.st_dev == here.st_dev &&
+         named.st_ino == here.st_ino;
 }
 
 void start_directory(state::State& state) {
   const char* inherited = state.variables.exported_text("PWD");
-  if (names_working_directory(inherited)) return state.directory.set_logical_path(inherited);
+  if (names_working_directory(inherited, state.directory.handle()))
+    return state.directory.set_logical_path(inherited);
   state::Variable& pwd = state.variables["PWD"];
   if (const auto path = state.directory.physical_path()) {
     state.directory.set_logical_path(*path);
@@ -44,10 +46,11 @@ void start_directory(state::State& state) {
 void set_first_variables(state::State& state, io::Table& io) {
   state::Variables& variables = state.variables;
   state.imported_ps4 = variables.get("PS4").value_or("");
-  state.shell_pid = getpid();
+  const bool is_nested = state.shell_depth > 0;
+  if (!is_nested) state.shell_pid = getpid();
   variables.assign(variables["IFS"], std::string_view(" \t\n"));
   variables.assign(variables["OPTIND"], std::int64_t{1});
-  variables.assign(variables["PPID"], std::int64_t{getppid()});
+  variables.assign(variables["PPID"], std::int64_t{is_nested ? getpid() : getppid()});
   variables.set_default(variables["PATH"], state::standard_path);
   variables.set_default(variables["PS1"], getauxval(AT_EUID) == 0 ? "# " : "$ ");
   variables.set_default(variables["PS2"], "> ");

@@ -17,6 +17,18 @@
 namespace spry::exec {
 namespace {
 
+// What each variable held once this process had acted on it.
+std::uint32_t inherited_observers = 0;
+
+std::uint32_t hash_of_observers(state::State& state) {
+  std::uint32_t hash = 0;
+  for (const char* name : {"SPRY_PROFILE", "SPRY_VERIFY"}) {
+    const char* text = state.variables.exported_text(name);
+    hash = hash * 31 + (text != nullptr && *text != '\0' ? hash_text(text) : 0);
+  }
+  return hash;
+}
+
 bool names_file(state::State& state, std::string_view variable) {
   return state.variables.trusts_environment && !state.variables.get(variable).value_or("").empty();
 }
@@ -81,8 +93,14 @@ const char* take_profile_option(std::span<const std::string_view>& words) {
 bool start_observers(state::State& state, io::Table& io, const char* profile_option,
                      std::string_view command) {
   if (names_file(state, "SPRY_VERIFY") && !start_verifying(state, io)) return false;
-  if (profile_option == nullptr && !names_file(state, "SPRY_PROFILE")) return true;
-  return start_profiling(state, io, profile_option, command);
+  const bool profiles = profile_option != nullptr || names_file(state, "SPRY_PROFILE");
+  if (profiles && !start_profiling(state, io, profile_option, command)) return false;
+  inherited_observers = hash_of_observers(state);
+  return true;
+}
+
+bool has_same_observers(state::State& state) {
+  return hash_of_observers(state) == inherited_observers;
 }
 
 }  // namespace spry::exec

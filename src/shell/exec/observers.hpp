@@ -16,4 +16,7 @@ const char* take_profile_option(std::span<const std::string_view>& words);
 bool start_observers(state::State& state, io::Table& io, const char* profile_option,
                      std::string_view command);
 
+/// Whether a new shell would find SPRY_PROFILE and SPRY_VERIFY as this process did.
+bool has_same_observers(state::State& state);
+
 }  // namespace spry::exec

@@ -6,13 +6,14 @@
 
 #include <algorithm>
 #include <cerrno>
-#include <climits>
 
 #include "base/restore.hpp"
+#include "shell/exec/nested_shells.hpp"
 #include "shell/exec/start_errors.hpp"
 #include "shell/exec/utility_host.hpp"
 #include "shell/profile/hooks.hpp"
 #include "spawn/foreground.hpp"
+#include "sys/own_program.hpp"
 
 namespace spry::exec {
 
@@ -20,16 +21,6 @@ using state::Flow;
 namespace signals = state::signals;
 
 namespace {
-
-/// How scripts find a subshell's pid: `sh -c 'echo $PPID'`.
-bool asks_for_parent(const Program& program) {
-  return std::ranges::any_of(program.arguments, [](std::string_view argument) {
-    const auto has = [&](std::string_view word) {
-      return argument.find(word) != std::string_view::npos;
-    };
-    return has("PPID") || has("getppid") || has("/proc/self/stat");
-  });
-}
 
 bool has_moved(spawn::Failure failure) {
   return failure.step == spawn::Step::exec &&
@@ -41,6 +32,11 @@ char* as_argument(const char* text) {
 }
 
 }  // namespace
+
+bool asks_for_parent(std::string_view text) {
+  const auto has = [&](std::string_view word) { return text.find(word) != std::string_view::npos; };
+  return has("PPID") || has("getppid") || has("/proc/self/stat");
+}
 
 bool Programs::run_in_process(const Program& program, const state::Location& location,
                               bool is_last) {
@@ -67,7 +63,8 @@ int Programs::end_utility_by(int signal) {
 Flow Programs::run(const Program& program, bool is_last) {
   state::Location location = state::locate(state_, program.arguments[0], program.path, found_path_);
   if (run_in_process(program, location, is_last)) return Flow::next;
-  return start(program, location, is_last && !state_.controls_jobs ? Role::successor : Role::child);
+  return start_shell_or_program(program, location,
+                                is_last && !state_.controls_jobs ? Role::successor : Role::child);
 }
 
 Flow Programs::replace_shell(const Program& program) {
@@ -76,15 +73,33 @@ Flow Programs::replace_shell(const Program& program) {
   if (state_.traps.any_active()) subshells_.detach_innermost("exec in a subshell with a trap");
   const auto location = state::locate(state_, program.arguments[0], program.path, found_path_);
   if (state_.is_undoable() && run_in_process(program, location, true)) return Flow::exit;
-  const Flow flow = start(program, location, Role::replacement);
+  const Flow flow = start_shell_or_program(program, location, Role::replacement);
   const bool survives =
       state_.options.has(state::Option::interactive) && state_.subshell_depth() == 0;
   return flow == Flow::next && survives ? Flow::error : Flow::exit;
 }
 
+Flow Programs::start_shell_or_program(const Program& program, const state::Location& location,
+                                      Role role) {
+  const std::optional<ShellCall> call = nested_.recognize(program.arguments, location);
+  if (!call) return start(program, location, role);
+  if (state_.is_undoable() && role != Role::replacement && nested_.may_ask_for_parent(*call)) {
+    constexpr const char* reason = "a script may ask for its parent";
+    role == Role::child ? subshells_.detach_innermost(reason) : subshells_.detach_enclosing(reason);
+  } else if (const std::optional<Flow> flow = nested_.run(*call, role != Role::child)) {
+    return *flow;
+  }
+  if (!call->is_adopted) return start(program, location, role);
+  Program adopted = program;
+  adopted.arguments = call->argv;
+  adopted.command = nullptr;
+  return start(adopted, {nested_.own_path().c_str(), 0, false, {}}, role);
+}
+
 /// Makes sure that the program's parent will be the process that a script would expect.
 void Programs::prepare_subshells(const Program& program, Role role) {
-  if (state_.is_undoable() && (role == Role::replacement || asks_for_parent(program))) {
+  if (state_.is_undoable() &&
+      (role == Role::replacement || std::ranges::any_of(program.arguments, asks_for_parent))) {
     constexpr const char* reason = "a program may ask for its parent";
     role == Role::child ? subshells_.detach_innermost(reason) : subshells_.detach_enclosing(reason);
   }
@@ -171,7 +186,7 @@ io::Channel* Programs::capture_to_read_at_once() {
 Programs::Attempt Programs::start_as_script(spawn::Plan plan, std::size_t argument_count,
                                             Role role) {
   char** argv = arena_.allocate_array<char*>(argument_count + 3);
-  argv[0] = as_argument("sh");
+  argv[0] = as_argument(name_for_own_dialect(state_));
   argv[1] = as_argument("--");
   argv[2] = as_argument(plan.path);
   std::copy_n(plan.argv + 1, argument_count, argv + 3);
@@ -182,10 +197,9 @@ Programs::Attempt Programs::start_as_script(spawn::Plan plan, std::size_t argume
     plan.moves = io_.moves();
     return carry_out(plan, role);
   };
-  // The link's text, rather than the link, so that this works under an emulator too.
-  char own_path[PATH_MAX] = {};
-  plan.path = own_path;
-  if (readlink("/proc/self/exe", own_path, sizeof own_path - 1) > 0) {
+  const std::string own_path = sys::own_program();
+  plan.path = own_path.c_str();
+  if (!own_path.empty()) {
     const Attempt attempt = try_again();
     if (!has_moved(attempt.failure)) return attempt;
   }

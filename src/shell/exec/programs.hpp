@@ -13,6 +13,11 @@
 
 namespace spry::exec {
 
+class NestedShells;
+
+/// Whether it names one of the ways to find a subshell's pid, as in `sh -c 'echo $PPID'`.
+bool asks_for_parent(std::string_view text);
+
 /// A command that is neither a function nor a built-in.
 struct Program {
   std::span<const std::string_view> arguments;
@@ -25,8 +30,9 @@ struct Program {
 /// Finds, starts and waits for programs. Results are left in the state's status.
 class Programs {
  public:
-  Programs(state::State& state, io::Table& io, Subshells& subshells, Arena& arena)
-      : state_(state), io_(io), subshells_(subshells), arena_(arena) {}
+  Programs(state::State& state, io::Table& io, Subshells& subshells, NestedShells& nested,
+           Arena& arena)
+      : state_(state), io_(io), subshells_(subshells), nested_(nested), arena_(arena) {}
 
   /// If `is_last`, the program may take the place of the shell, or of an in-process subshell,
   /// which then gets Flow::exit.
@@ -63,6 +69,8 @@ class Programs {
   };
 
   bool run_in_process(const Program& program, const state::Location& location, bool is_last);
+  state::Flow start_shell_or_program(const Program& program, const state::Location& location,
+                                     Role role);
   state::Flow start(const Program& program, const state::Location& location, Role role);
   Attempt attempt(const Program& program, const char* path, Role role);
   void prepare_subshells(const Program& program, Role role);
@@ -81,6 +89,7 @@ class Programs {
   state::State& state_;
   io::Table& io_;
   Subshells& subshells_;
+  NestedShells& nested_;
   Arena& arena_;
   Buffer found_path_;
   bool utility_is_last_ = false;

@@ -77,30 +77,59 @@ Flow Scripts::run_past_errors(const Ref<syntax::Unit>& unit, const syntax::Node&
   return Flow::next;
 }
 
-/// `unit` is used again unless a function or a job still needs it.
+bool Scripts::may_use_cache() const {
+  return !any() && !state.options.has(Option::verbose) && state.variables.shortcuts().interpreter;
+}
+
+/// `unit` is used again unless something still needs it. `known` is null if nothing is cached.
 syntax::Parser::Result Scripts::parse_next(syntax::Parser& parser, Ref<syntax::Unit>& unit,
-                                           bool echoes) {
+                                           KnownFile* known, bool echoes) {
+  follow_options(parser.options());
+  if (known != nullptr && !may_use_cache()) known = nullptr;
+  if (const ParsedText* parsed =
+          known != nullptr ? ParseCache::pass_known(*known, parser) : nullptr) {
+    unit = parsed->unit;
+    return {Status::command, parsed->command};
+  }
   if (unit && !unit->is_shared()) {
     unit->clear();
   } else {
     unit = make_ref<syntax::Unit>();
   }
-  follow_options(parser.options());
-  if (echoes) parser.keep_text(true);
+  if (echoes || known != nullptr) parser.keep_text(true);
+  const std::uint32_t line = parser.line();
   const syntax::Parser::Result result = parser.next(unit->arena);
   if (echoes) io.write(STDERR_FILENO, parser.last_text());
   if (parser.has_warning()) [[unlikely]]
     write_diagnostic(parser.error());
+  if (known != nullptr && result.command != nullptr)
+    cache_.keep(*known, parser, line, *result.command, unit);
   return result;
 }
 
 std::optional<Flow> Scripts::run_next(syntax::Parser& parser, PromptSource& source) {
   Ref<syntax::Unit> unit;
-  const auto [status, command] = parse_next(parser, unit, state.options.has(Option::verbose));
+  const auto [status, command] =
+      parse_next(parser, unit, nullptr, state.options.has(Option::verbose));
   if (!source.submit(command)) return Flow::interrupt;
   if (status == Status::end) return std::nullopt;
   if (status == Status::error) return report_syntax_error(parser.error());
   return status == Status::command ? run_parsed(unit, *command, {}) : Flow::next;
+}
+
+/// Gives Flow::next if the rest of the input is to be read.
+Flow Scripts::after_syntax_error(syntax::Parser& parser) {
+  using Context = syntax::SyntaxError::Context;
+  const Flow flow = report_syntax_error(parser.error());
+  const Context context =
+      state.rules->errors_pass_builtins ? parser.error().context : Context::command;
+  if (context == Context::command || (context == Context::substitution && state.call_depth == 0))
+    return flow;
+  state.status = 1;
+  if (context == Context::substitution || is_dry_run(state) || state.options.has(Option::posix))
+    return after_command(flow);
+  parser.recover();
+  return after_command(Flow::abandon);
 }
 
 /// What a reader of commands makes of the way in which one has ended.
@@ -112,21 +141,25 @@ Flow Scripts::after_command(Flow flow) const {
   return flow == Flow::abandon && !state.is_in_subshell() ? Flow::next : flow;
 }
 
-/// `file` is null for text in memory.
-Flow Scripts::run_all(syntax::Parser& parser, const FallibleSource* file, Mode mode) {
+Flow Scripts::run_all(syntax::Parser& parser, const Input& input, Mode mode) {
+  const FallibleSource* const file = input.file;
   Ref<syntax::Unit> unit;
   state::NameSweeper sweeper(state);
   const bool may_echo = file != nullptr || state.rules->verbose_shows_evals;
   for (bool has_run = false;; sweeper.turn(state)) {
     if (file != nullptr) profile::parsing_starts();
     const auto [status, command] =
-        parse_next(parser, unit, may_echo && state.options.has(Option::verbose));
+        parse_next(parser, unit, input.known, may_echo && state.options.has(Option::verbose));
     if (file != nullptr && file->error() != 0) {
       fail(state, io, {"cannot read commands: ", sys::error_text(file->error())});
       if (state.call_depth == 0) state.status = status_unreadable_input;
       return Flow::error;
     }
-    if (status == Status::error) return report_syntax_error(parser.error());
+    if (status == Status::error) {
+      if (const Flow flow = after_syntax_error(parser); flow != Flow::next) return flow;
+      has_run = true;
+      continue;
+    }
     if (status == Status::blank) continue;
     if (status == Status::end) {
       if (!has_run) state.status = 0;
@@ -148,7 +181,7 @@ Flow Scripts::run_command_string(std::string_view text) {
   syntax::TextSource source(text);
   syntax::Parser parser(source, parser_options(false));
   const Flow flow =
-      run_all(parser, nullptr, state.options.has(Option::interactive) ? Mode() : Mode().last());
+      run_all(parser, {}, state.options.has(Option::interactive) ? Mode() : Mode().last());
   if (flow == Flow::error && state.status == 1 && !state.options.has(Option::errexit))
     state.status = state.rules->command_string_error_status;
   return flow;
@@ -157,7 +190,7 @@ Flow Scripts::run_command_string(std::string_view text) {
 Flow Scripts::run_standard_input() {
   InputSource source(io);
   syntax::Parser parser(source, parser_options(true));
-  return run_all(parser, &source, {});
+  return run_all(parser, {&source}, {});
 }
 
 std::optional<Flow> Scripts::run_file(const char* path, Mode mode, const Arguments* sourced_with) {
@@ -169,7 +202,8 @@ std::optional<Flow> Scripts::run_file(const char* path, Mode mode, const Argumen
     return std::nullopt;
   }
   syntax::Parser parser(source, parser_options(true));
-  const std::string_view file = origins_.intern(path).name;
+  KnownFile& known = cache_.file(path);
+  const std::string_view file = known.name;
   using Kind = state::Frame::Kind;
   const state::Frame frame =
       sourced_with != nullptr
@@ -178,30 +212,9 @@ std::optional<Flow> Scripts::run_file(const char* path, Mode mode, const Argumen
   const Restore innermost(state.frame, &frame);
   const Restore origin(state.origin, file);
   const Restore line(state.line, 0);
-  const Flow flow = run_all(parser, &source, mode);
+  const Flow flow =
+      run_all(parser, {&source, std::exchange(known.has_run, true) ? &known : nullptr}, mode);
   return flow == Flow::exit ? traps.end_call(flow) : flow;
-}
-
-/// Null unless the text is one command that has been seen before.
-const EvalCache::Entry* Scripts::cached_tree(std::string_view text) {
-  if (text.size() > EvalCache::longest_text || any() || state.options.has(Option::verbose) ||
-      !state.variables.shortcuts().interpreter)
-    return nullptr;
-  const std::uint32_t hash = hash_text(text) + state.line;
-  EvalCache::Entry& entry = eval_cache_.place_for(hash);
-  if (std::exchange(entry.hash, hash) != hash) return nullptr;
-  if (entry.unit && entry.line == state.line && entry.grammar == grammar() &&
-      entry.unit->origin.data() == state.origin.data() && entry.text == text) {
-    return entry.command != nullptr ? &entry : nullptr;
-  }
-  auto unit = make_ref<syntax::Unit>();
-  unit->origin = state.origin;
-  syntax::TextSource source(text);
-  syntax::Parser parser(source, options_for_text());
-  const syntax::Node* command = parser.next(unit->arena).command;
-  if (command != nullptr && !parser.chunk_is_spent()) command = nullptr;
-  entry = {hash, state.line, grammar(), unit->arena.copy(text), command, unit};
-  return command != nullptr ? &entry : nullptr;
 }
 
 Flow Scripts::run_text(std::string_view text, Mode mode) {
@@ -210,25 +223,20 @@ Flow Scripts::run_text(std::string_view text, Mode mode) {
   if (!calls.may_go_deeper()) return Flow::error;
   const Restore depth(state.call_depth, state.call_depth + 1);
   const Restore traced(state.trace_depth, state.trace_depth + 1);
-  if (const EvalCache::Entry* known = cached_tree(text)) {
+  const syntax::ParserOptions options = options_for_text();
+  if (const ParsedText* known =
+          may_use_cache() ? cache_.of_eval(text, state.origin, options) : nullptr) {
     return after_command(run_parsed(Ref(known->unit), *known->command, mode));
   }
   syntax::TextSource source(text);
-  syntax::Parser parser(source, options_for_text());
-  return run_all(parser, nullptr, mode);
+  syntax::Parser parser(source, options);
+  return run_all(parser, {}, mode);
 }
 
 void Scripts::follow_options(syntax::ParserOptions& options) const {
   options.dialect = state.rules->dialect;
   options.extglob = state.options.has(state::Shopt::extglob);
   options.posix_mode = state.options.has(Option::posix);
-}
-
-unsigned Scripts::grammar() const {
-  syntax::ParserOptions options;
-  follow_options(options);
-  return static_cast<unsigned>(options.dialect) * 4 + (options.extglob ? 2 : 0) +
-         (options.posix_mode ? 1 : 0);
 }
 
 syntax::ParserOptions Scripts::parser_options(bool is_file) const {

@@ -3,8 +3,7 @@
 #include <optional>
 #include <string_view>
 
-#include "base/name_table.hpp"
-#include "shell/exec/eval_cache.hpp"
+#include "shell/exec/parse_cache.hpp"
 #include "shell/exec/parts.hpp"
 #include "shell/exec/sources.hpp"
 #include "shell/syntax/parser.hpp"
@@ -48,13 +47,19 @@ class Scripts final : syntax::AliasLookup, ScriptsUses {
   syntax::ParserOptions options_for_text() const;
 
  private:
+  struct Input {
+    const FallibleSource* file = nullptr;  // Null for text in memory.
+    KnownFile* known = nullptr;            // Null unless its trees are worth keeping.
+  };
+
   void follow_options(syntax::ParserOptions& options) const;
-  unsigned grammar() const;
+  bool may_use_cache() const;
+  [[gnu::cold]] Flow after_syntax_error(syntax::Parser& parser);
   Flow after_command(Flow flow) const;
   std::optional<Flow> run_file(const char* path, Mode mode, const Arguments* sourced_with);
-  syntax::Parser::Result parse_next(syntax::Parser& parser, Ref<syntax::Unit>& unit, bool echoes);
-  const EvalCache::Entry* cached_tree(std::string_view text);
-  Flow run_all(syntax::Parser& parser, const FallibleSource* file, Mode mode);
+  syntax::Parser::Result parse_next(syntax::Parser& parser, Ref<syntax::Unit>& unit,
+                                    KnownFile* known, bool echoes);
+  Flow run_all(syntax::Parser& parser, const Input& input, Mode mode);
   Flow run_parsed(const Ref<syntax::Unit>& unit, const syntax::Node& command, Mode mode);
   [[gnu::cold]] Flow run_past_errors(const Ref<syntax::Unit>& unit, const syntax::Node& command);
   [[gnu::cold]] void write_diagnostic(const syntax::SyntaxError& error);
@@ -66,8 +71,7 @@ class Scripts final : syntax::AliasLookup, ScriptsUses {
     return state.aliases.find(name);
   }
 
-  EvalCache eval_cache_;
-  NameTable<Named> origins_;
+  ParseCache cache_;
 };
 
 }  // namespace spry::exec

@@ -5,6 +5,7 @@
 #include "shell/exec/conditions.hpp"
 #include "shell/exec/ending.hpp"
 #include "shell/exec/loops.hpp"
+#include "shell/exec/nested_shells.hpp"
 #include "shell/exec/pipelines.hpp"
 #include "shell/exec/programs.hpp"
 #include "shell/exec/pulse.hpp"
@@ -34,7 +35,8 @@ struct Shell {
   Running running;
   Subshells subshells{state, io};
   expand::Expander expander{state, io, substitutions, arena};
-  Programs programs{state, io, subshells, arena};
+  Programs programs{state, io, subshells, nested, arena};
+  NestedShells nested{*this};
 
   Pulse pulse{{state, io, subshells}};
   Walker walker{{state, io, arena, expander, simple, loops, calls, traps, redirector, bodies,
@@ -44,7 +46,7 @@ struct Shell {
   SimpleCommands simple{{state, io, arena, expander, subshells, programs, calls, traps, redirector,
                          bodies, tracer, host, running}};
   Calls calls{{state, io, expander, walker, traps, pulse}};
-  TrapRunner traps{{state, expander, subshells, scripts, running}};
+  TrapRunner traps{{state, io, expander, subshells, scripts, running}};
   Redirector redirector{{state, io, arena, expander}};
   SubshellBodies bodies{{state, io, subshells, walker, traps}};
   Pipelines pipelines{{state, io, arena, expander, subshells, programs, walker, traps, bodies}};

@@ -56,7 +56,10 @@ Level::Level(Subshells& subshells, const SubshellSpec& spec)
       descriptors_(subshells.io_.level()),
       depth_(subshells.state_.subshell_depth()),
       children_mark_(subshells.state_.jobs.expectation_mark()) {
-  if (outer_ != nullptr) outer_->inner_ = this;
+  if (outer_ != nullptr) {
+    outer_->inner_ = this;
+    shell_ = outer_->is_shell_ ? outer_ : outer_->shell_;
+  }
   inherit();
 }
 
@@ -85,6 +88,7 @@ bool Subshells::start(Level& level) {
   if (spec.input != nullptr) io_.bind(STDIN_FILENO, spec.input->open_reader());
   if (spec.output != nullptr) io_.bind(STDOUT_FILENO, spec.output->open_writer());
   if (spec.fork_reason == nullptr) return true;
+  give_pid_to_shell_of(level, true);
   before_child(&level);
   return fork_level(level, spec.fork_reason);
 }
@@ -128,12 +132,14 @@ bool Subshells::fork_level(Level& level, const char* reason) {
 void Subshells::become(Level& level) {
   const io::NoDetach no_detach;
   level.owns_process_ = true;
+  if (level.is_shell_) level.pid_ = getpid();
   for (Level* inner = level.inner_; inner != nullptr; inner = inner->inner_) {
     inner->inherit();
     inner->children_mark_ = 0;
     inner->is_watched_ = false;
   }
   state_.take_over_process(level.depth_);
+  if (level.is_shell_) signals::start_new_shell();
 }
 
 void Subshells::detach(Level& level, const char* reason) {
@@ -143,8 +149,24 @@ void Subshells::detach(Level& level, const char* reason) {
   while (level.outermost_hurried_ != nullptr && level.outermost_hurried_ != &level) {
     detach(*level.outermost_hurried_, "a pipeline stage needs a child");
   }
+  give_pid_to_shell_of(level, true);
   if (level.outermost_ != &level) watch(*level.outer_);
   if (!fork_level(level, reason)) throw Unwind{&level, 0};
+}
+
+/// Call before `level` gets a process. Shell code that goes on there could not detach the nested
+/// shell around it, and neither could the later stages of its pipeline.
+void Subshells::give_pid_to_shell_of(const Level& level, bool goes_on_there) {
+  Level* shell = level.shell_;
+  if (shell == nullptr || shell->owns_process_ || shell->outermost_ != level.outermost_) return;
+  if (level.spec_.is_hurried || (goes_on_there && !level.is_shell_))
+    detach(*shell, "a nested shell may need its own $$");
+}
+
+pid_t Subshells::shell_pid() {
+  Level& shell = top_->is_shell_ ? *top_ : *top_->shell_;
+  if (shell.pid_ == 0) detach(shell, "a nested shell reads $$");
+  return shell.pid_;
 }
 
 void Subshells::detach_innermost(const char* reason) {
@@ -166,6 +188,7 @@ void Subshells::before_child(const Level* replaced) {
     if (hurried == nullptr || hurried == replaced) break;
     detach(*hurried, "a pipeline stage needs a child");
   }
+  if (replaced != nullptr) give_pid_to_shell_of(*replaced, false);
   Level* waiting = innermost();
   if (waiting != nullptr && waiting == replaced) {
     waiting = waiting->outermost_ != waiting ? waiting->outer_ : nullptr;

@@ -59,6 +59,7 @@ class Level {
   const SubshellSpec& spec_;
   Level* outer_;
   Level* inner_ = nullptr;
+  Level* shell_ = nullptr;                 // The nearest around it that is a nested shell.
   Level* outermost_ = nullptr;             // Among the levels that share this one's process.
   Level* outermost_hurried_ = nullptr;     // Likewise.
   Level* outermost_detachable_ = nullptr;  // Likewise.
@@ -69,6 +70,8 @@ class Level {
   std::size_t children_mark_;
   std::int64_t first_seen_busy_ = 0;
   int running_children_ = 0;
+  pid_t pid_ = 0;  // Of a nested shell that has a process.
+  bool is_shell_ = false;
   bool owns_process_ = false;
   bool is_watched_ = false;  // Others may know that it has begun, so the witness must stay.
 };
@@ -103,6 +106,13 @@ class Subshells final : public io::Scheduler {
   void detach_innermost(const char* reason);
   void detach_enclosing(const char* reason);
   void detach_all(const char* reason);
+
+  /// Makes the innermost subshell a nested shell. Its `$$` must be a pid of its own, so it detaches
+  /// when that is read, and before anything inside it makes that impossible.
+  void begin_shell() { top_->is_shell_ = true; }
+
+  /// `$$` in a nested shell.
+  pid_t shell_pid();
 
   /// Call before running anything but a program.
   void before_shell_code() {
@@ -150,6 +160,7 @@ class Subshells final : public io::Scheduler {
   void detach(Level& level, const char* reason);
   bool fork_level(Level& level, const char* reason);
   void become(Level& level);
+  void give_pid_to_shell_of(const Level& level, bool goes_on_there);
   void watch(Level& level);
   pid_t start_writer(int descriptor, std::string_view bytes) noexcept;
 

@@ -5,6 +5,7 @@
 #include <string_view>
 
 #include "shell/exec/parts.hpp"
+#include "shell/exec/subshells.hpp"
 
 namespace spry::exec {
 
@@ -27,6 +28,7 @@ class Substitutions final : public expand::Substituter, SubstitutionsUses {
   explicit Substitutions(const SubstitutionsUses& uses) : SubstitutionsUses(uses) {}
 
   bool substitute(const syntax::Node* commands, std::string_view& output) override;
+  pid_t shell_pid() override { return subshells.shell_pid(); }
   std::optional<std::string_view> home_directory(std::string_view user) override;
 
   /// Expands a prompt, or ENV, as if it were a here-document. After an error, gives it as it is.

@@ -97,11 +97,10 @@ bool Tracer::assign(const syntax::Assignment& assignment) {
 }
 
 bool Tracer::evaluate(const syntax::Expression& expression, std::int64_t& result) {
-  std::string_view text;
-  if (!expander.text(expression, text)) return false;
-  text = expander.arena().copy(text);
-  show(concatenate({"(( ", text, " ))"}));
-  return expand::evaluate(expander, text, result, "((");
+  return expand::evaluate_and_show(expander, expression, result, "((",
+                                   [this](std::string_view text) {
+                                     show(concatenate({"(( ", text, " ))"}));
+                                   });
 }
 
 }  // namespace spry::exec

@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "base/restore.hpp"
+#include "shell/exec/ending.hpp"
 #include "shell/exec/scripts.hpp"
 #include "shell/exec/subshells.hpp"
 
@@ -97,8 +98,15 @@ Flow TrapRunner::end_call_with_traps(Flow flow) {
 
 bool TrapRunner::is_interrupted() {
   subshells.notice_signals();
+  if (signals::pending_fatal() != 0) return true;
   return (signals::pending() & signals::bit(SIGINT)) != 0 && !state.is_undoable() &&
          state.traps.action(SIGINT) == nullptr;
+}
+
+void TrapRunner::die_after_exit_trap(int signal) {
+  signals::take(signal);
+  run_exit_trap();
+  end_process(state, io, signal);
 }
 
 Flow TrapRunner::handle_signals() {
@@ -107,6 +115,7 @@ Flow TrapRunner::handle_signals() {
     subshells.notice_signals();
     return Flow::next;
   }
+  if (const int signal = signals::pending_fatal()) die_after_exit_trap(signal);
   while (const signals::Set waiting = signals::pending() & ~state.running_traps) {
     const int signal = std::countr_zero(waiting) + 1;
     signals::take(signal);
@@ -124,6 +133,7 @@ Flow TrapRunner::handle_signals() {
 void TrapRunner::run_exit_trap() {
   if (state.traps.action(state::Traps::on_exit) == nullptr) return;
   const Restore loops(state.loops, state::Loops{});
+  if (!state.is_undoable()) signals::catch_fatal(false);
   const Restore exiting(state.is_exiting, true);
   run_trap(state::Traps::on_exit);
 }

@@ -6,6 +6,7 @@ namespace spry::exec {
 
 struct TrapRunnerUses {
   state::State& state;
+  io::Table& io;
   expand::Expander& expander;
   Subshells& subshells;
   Scripts& scripts;
@@ -62,6 +63,7 @@ class TrapRunner : TrapRunnerUses {
 
  private:
   Flow handle_signals();
+  [[noreturn, gnu::cold]] void die_after_exit_trap(int signal);
   Flow after_failure();
   Flow end_call_with_traps(Flow flow);
   bool run_debug_trap(Flow& flow);

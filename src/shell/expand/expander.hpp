@@ -38,6 +38,9 @@ class Substituter {
   /// For ${v@P}: what a prompt's escapes and expansions make of `text`.
   virtual std::string_view expand_prompt(std::string_view text) { return text; }
 
+  /// `$$` in a nested shell, which may have to detach to have one.
+  virtual pid_t shell_pid() = 0;
+
  protected:
   ~Substituter() = default;
 };

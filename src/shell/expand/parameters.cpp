@@ -147,7 +147,9 @@ Text unnamed_value(Expander& expander, const Part& part) {
     case Parameter::positional: return positional_value(state, part.index);
     case Parameter::count: return expander.decimal(std::ssize(state.parameters.items()));
     case Parameter::status: return expander.decimal(state.status);
-    case Parameter::shell_pid: return expander.decimal(state.shell_pid);
+    case Parameter::shell_pid:
+      return expander.decimal(state.shell_pid != 0 ? state.shell_pid
+                                                   : expander.substituter().shell_pid());
     case Parameter::background_pid:
       if (state.background_pid == 0) return std::nullopt;
       state.jobs.note_pid_seen();

@@ -100,6 +100,15 @@ int Directory::change(const char* path, bool must_be_undoable) {
 }
 
 void Directory::set_logical_path(std::string_view path) {
+  if (logical_path() == path) return;
+  // The shell around a nested one keeps its own path.
+  if (place_ && place_->is_shared()) {
+    if (handle() == AT_FDCWD) {
+      place_ = {};
+    } else if (change(".", true) != 0) {
+      return;
+    }
+  }
   if (!place_) place_ = make_ref<Place>();
   place_->path = path;
 }

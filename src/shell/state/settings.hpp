@@ -81,7 +81,7 @@ struct Settings {
   Recent recent;
   std::uint64_t disabled_builtins = 0;  // By their places in the table.
   std::string_view shell_name;          // $0
-  pid_t shell_pid = 0;                  // $$
+  pid_t shell_pid = 0;                  // $$; 0 in a nested shell.
   std::uint32_t shell_depth = 0;        // The subshell depth at which this shell started.
   std::string_view imported_ps4;        // As it came from the environment.
   std::string_view command_string;      // The operand of -c.

@@ -192,6 +192,11 @@ void reset_for_subshell() {
   witness::forget();
 }
 
+void start_new_shell() {
+  ignored_on_entry = ignored;
+  is_interactive = false;
+}
+
 void unblock_all() {
   const sigset_t none{};
   sigprocmask(SIG_SETMASK, &none, nullptr);

@@ -74,6 +74,9 @@ void keep_child_statuses();
 /// For a forked subshell: caught signals get their standard action, and none is pending.
 void reset_for_subshell();
 
+/// For a nested shell that has just got a process: what is ignored now was so on entry.
+void start_new_shell();
+
 /// For a new shell: signals that its parent had blocked would never reach a trap or a program.
 void unblock_all();
 

@@ -259,7 +259,7 @@ void Variables::refresh_shortcuts() {
   // A preloaded library, such as fakeroot's, must see what the utilities do.
   const char* preloaded = exported_text("LD_PRELOAD");
   if (!trusts_environment || (preloaded != nullptr && *preloaded != '\0')) {
-    shortcuts_.utilities = false;
+    shortcuts_.utilities = shortcuts_.nested = false;
   }
   shortcuts_are_stale_ = false;
 }

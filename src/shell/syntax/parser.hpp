@@ -44,6 +44,7 @@ class Parser {
   /// Between commands: passes `text` if the input goes on with just those lines. They may be what
   /// `last_text` once gave.
   bool skip_text(std::string_view text) { return input_.skip_lines(text); }
+  bool has_met_end() const { return input_.is_last_text(); }
   std::uint32_t line() const { return input_.line(); }
 
   /// Whether only blanks, newlines and comments are left of the text at hand. It never reads.

@@ -1,0 +1,150 @@
+#include "shell/exec/nested_shells.hpp"
+
+#include <fcntl.h>
+#include <unistd.h>
+
+#include <algorithm>
+#include <climits>
+#include <cstring>
+#include <utility>
+
+#include "base/restore.hpp"
+#include "shell/exec/observers.hpp"
+#include "shell/exec/startup.hpp"
+#include "shell/profile/hooks.hpp"
+
+namespace spry::exec {
+
+namespace {
+
+/// Beyond this a real process takes over, and with it a new stack and table of descriptors.
+constexpr int most_nested_shells = 24;
+
+/// A nested shell never prompts, and shares its parent's observers.
+class SharedProcess final : public Surroundings {
+ public:
+  bool settle(bool /*prompts*/, const char* /*profile*/) override { return true; }
+  void become_interactive() override {}
+  Flow run_prompt() override { return Flow::exit; }
+};
+
+/// The script or the command string. Empty if there is neither, or if an option could ask for
+/// more than its run.
+std::optional<std::string_view> plain_operand(Arguments argv) {
+  for (std::size_t i = 1; i < argv.size(); ++i) {
+    const std::string_view word = argv[i];
+    if (word == "--") return i + 1 < argv.size() ? std::optional(argv[i + 1]) : std::nullopt;
+    if (!word.starts_with('-') && !word.starts_with('+')) return word;
+    if (word.starts_with("--")) {
+      if (word != "--bash" && word != "--norc" && word != "--noprofile" && word != "--posix") break;
+    } else if (word.size() == 1 || word.find_first_of("imps") != std::string_view::npos) {
+      break;
+    } else if (const std::size_t named = word.find_first_of("oO");
+               named != std::string_view::npos) {
+      if (named + 1 < word.size() || ++i == argv.size() || argv[i] == "interactive" ||
+          argv[i] == "monitor" || argv[i] == "stdin")
+        break;
+    }
+  }
+  return std::nullopt;
+}
+
+bool file_asks_for_parent(int base, const char* path) {
+  constexpr std::size_t block_size = std::size_t{32} * 1024;
+  constexpr std::size_t overlap = 16;
+  constexpr std::size_t most_blocks = 32;  // What follows is data, as in an archive.
+  struct stat status {};
+  if (fstatat(base, path, &status, 0) != 0 || !S_ISREG(status.st_mode)) return false;
+  const sys::Descriptor file(openat(base, path, O_RDONLY | O_NONBLOCK | O_CLOEXEC));
+  Buffer block;
+  for (std::size_t i = 0; i < most_blocks; ++i) {
+    const ssize_t size = pread(file.get(), block.reserve(block_size), block_size,
+                               static_cast<off_t>(i * (block_size - overlap)));
+    if (size > 0 &&
+        find_text({block.data(), static_cast<std::size_t>(size)}, "PPID") != std::string_view::npos)
+      return true;
+    if (std::cmp_less(size, block_size)) break;
+  }
+  return false;
+}
+
+/// Linux takes this much under any limit. Beyond it, let the kernel say.
+bool surely_fits_exec(Arguments argv, char* const* environment) {
+  std::size_t total = PATH_MAX;
+  for (const std::string_view word : argv) total += word.size() + 1 + sizeof(char*);
+  for (; *environment != nullptr; ++environment)
+    total += std::strlen(*environment) + 1 + sizeof(char*);
+  return total < std::size_t{128} * 1024;
+}
+
+/// What is not inherited goes back to how a process starts.
+void forget_all_but_environment(state::State& state, bool keeps_foreign) {
+  state.variables.hide_uninherited(keeps_foreign);
+  state.commands.hide_all();
+  state::Settings fresh;
+  fresh.directory = state.directory;
+  fresh.shell_depth = state.subshell_depth();
+  static_cast<state::Settings&>(state) = std::move(fresh);
+  state.variables.forget_locations();
+}
+
+}  // namespace
+
+NestedShells::NestedShells(Shell& shell) : shell_(shell), finder_(shell.state, shell.arena) {}
+
+std::optional<ShellCall> NestedShells::recognize(Arguments arguments,
+                                                 const state::Location& location) {
+  state::State& state = shell_.state;
+  if (location.path == nullptr || !state.variables.trusts_environment) return std::nullopt;
+  if (!state.shortcuts().nested && state.variables.exported_text("SPRY_ADOPT") == nullptr)
+    return std::nullopt;
+  return finder_.find(arguments, location);
+}
+
+bool NestedShells::can_nest(const ShellCall& call, bool replaces) {
+  state::State& state = shell_.state;
+  const state::Shortcuts shortcuts = state.shortcuts();
+  const Level* level = shell_.subshells.innermost();
+  if (!shortcuts.nested || !shortcuts.subshell || state.controls_jobs ||
+      depth_ >= most_nested_shells)
+    return false;
+  // An exec makes no process, and leaves nothing of the old shell behind.
+  if (level == nullptr ? replaces : level->spec().needs_process) return false;
+  return plain_operand(call.argv) && state.jobs.by_currency().empty() &&
+         has_same_observers(state) && surely_fits_exec(call.argv, state.variables.environment());
+}
+
+bool NestedShells::may_ask_for_parent(const ShellCall& call) const {
+  const std::optional<std::string_view> operand = plain_operand(call.argv);
+  return std::ranges::any_of(call.argv, asks_for_parent) ||
+         (operand && file_asks_for_parent(shell_.state.directory.handle(), operand->data()));
+}
+
+void NestedShells::live(Arguments argv) {
+  state::State& state = shell_.state;
+  const Restore depth(depth_, depth_ + 1);
+  const Restore origin(state.origin, {});
+  const Restore history(state.history, nullptr);
+  const Restore traced(shell_.tracer.redirection_mark, std::nullopt);
+  const Restore profiled(profile::function, nullptr);
+  shell_.subshells.begin_shell();
+  forget_all_but_environment(state, names_bash(argv[0]) || argv[1] == "--bash");
+  SharedProcess process;
+  run_shell(shell_, argv, process);
+  if (shell_.subshells.innermost() == nullptr || shell_.subshells.innermost()->successor == 0)
+    run_last_traps(state, shell_.io, shell_.traps);
+}
+
+std::optional<Flow> NestedShells::run(const ShellCall& call, bool replaces) {
+  if (!can_nest(call, replaces)) return std::nullopt;
+  if (replaces) {
+    live(call.argv);
+    return Flow::exit;
+  }
+  state::Process process = shell_.bodies.run({}, [&] { live(call.argv); });
+  shell_.programs.await({&process, 1});
+  shell_.state.status = state::exit_status_of(process.wait_status);
+  return Flow::next;
+}
+
+}  // namespace spry::exec

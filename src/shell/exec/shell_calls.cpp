@@ -1,0 +1,151 @@
+#include "shell/exec/shell_calls.hpp"
+
+#include <fcntl.h>
+#include <unistd.h>
+
+#include <algorithm>
+
+#include "shell/exec/start_errors.hpp"
+#include "shell/exec/startup.hpp"
+#include "spawn/search.hpp"
+#include "spawn/shebang.hpp"
+#include "sys/access.hpp"
+#include "sys/own_program.hpp"
+
+namespace spry::exec {
+
+namespace {
+
+std::string_view last_name(std::string_view path) { return path.substr(path.rfind('/') + 1); }
+
+/// Whether Spry does all that these arguments of the system's shell ask for.
+bool takes_options(Arguments options) {
+  for (std::size_t i = 0; i < options.size(); ++i) {
+    const std::string_view word = options[i];
+    if (word == "--" || word == "-" || (!word.starts_with('-') && !word.starts_with('+')))
+      return true;
+    if (word.starts_with("--")) {
+      if (word != "--norc" && word != "--noprofile" && word != "--posix" && word != "--login")
+        return false;
+    } else if (word.find_first_not_of("abcefhklmnopstuvxBCEOPT", 1) != std::string_view::npos) {
+      return false;
+    } else if (word.find_first_of("oO") != std::string_view::npos) {
+      ++i;
+    }
+  }
+  // With no script and no command it may prompt.
+  return isatty(STDERR_FILENO) == 0;
+}
+
+}  // namespace
+
+const std::string& ShellFinder::own_path() {
+  if (own_path_) return *own_path_;
+  own_path_ = sys::own_program();
+  if (last_name(*own_path_) == "spry-host") own_path_ = sys::beside_own_program("spry");
+  own_ = identity_of(own_path_->c_str());
+  if (own_ == Identity()) own_path_->clear();
+  return *own_path_;
+}
+
+ShellFinder::Identity ShellFinder::identity_of(const char* path) const {
+  struct stat status {};
+  return fstatat(state_.directory.handle(), path, &status, 0) == 0 ? identity_of(status)
+                                                                   : Identity();
+}
+
+bool ShellFinder::may_run(const char* path, const struct stat& status) const {
+  return S_ISREG(status.st_mode) && (status.st_mode & (S_ISUID | S_ISGID)) == 0 &&
+         sys::check_access(state_.directory.handle(), path, X_OK, 0) == 0;
+}
+
+bool ShellFinder::adopts() const {
+  const char* setting = state_.variables.exported_text("SPRY_ADOPT");
+  return setting != nullptr && std::string_view(setting) == "1";
+}
+
+Arguments ShellFinder::joined(std::initializer_list<Arguments> lists) {
+  std::size_t size = 0;
+  for (const Arguments list : lists) size += list.size();
+  auto* const all = arena_.allocate_array<std::string_view>(size);
+  auto* next = all;
+  for (const Arguments list : lists) next = std::ranges::copy(list, next).out;
+  return {all, size};
+}
+
+/// The program's arguments are `head`, which starts with its name, and then `rest`.
+std::optional<ShellCall> ShellFinder::call_of_program(const char* path, const struct stat& status,
+                                                      Arguments head, Arguments rest) {
+  if (own_path().empty()) return std::nullopt;
+  const Identity identity = identity_of(status);
+  if (identity == own_)
+    return may_run(path, status) ? std::optional(ShellCall{joined({head, rest})}) : std::nullopt;
+  const std::string_view name = last_name(path);
+  if ((name != "sh" && name != "bash") || !adopts() || !may_run(path, status)) return std::nullopt;
+  const bool is_bash =
+      identity == identity_of("/bin/bash") || identity == identity_of("/usr/bin/bash");
+  if (!is_bash && (name != "sh" || identity != identity_of("/bin/sh"))) return std::nullopt;
+  if (!takes_options(joined({head.subspan(1), rest}))) return std::nullopt;
+  // Where sh is bash, its scripts may well use what bash has.
+  static constexpr std::string_view dialect[] = {"--bash", "--posix"};
+  const std::size_t flags = !is_bash ? 0 : last_name(head[0]) == "sh" ? 2 : 1;
+  return ShellCall{joined({head.first(1), {dialect, flags}, head.subspan(1), rest}), true};
+}
+
+/// `text` is how the file starts.
+std::optional<ShellCall> ShellFinder::call_of_script(const char* path, std::string_view text,
+                                                     Arguments arguments) {
+  const std::string_view script = arena_.copy(path);
+  if (!text.starts_with("#!")) {
+    if (!is_text_file(path, state_)) return std::nullopt;
+    const std::string_view head[] = {name_for_own_dialect(state_), "--", script};
+    return ShellCall{joined({head, arguments})};
+  }
+  const std::optional<spawn::Shebang> line = spawn::parse_shebang(text);
+  if (!line) return std::nullopt;
+  std::vector<std::string_view> head{arena_.copy(line->interpreter)};
+  if (!line->argument.empty()) head.push_back(arena_.copy(line->argument));
+  Buffer found;
+  found.append(head[0]);
+  struct stat status {};
+  if (fstatat(state_.directory.handle(), found.c_str(), &status, 0) != 0) return std::nullopt;
+  if (head.size() == 2 && (head[0] == "/usr/bin/env" || head[0] == "/bin/env")) {
+    const char* list = state_.variables.exported_text("PATH");
+    if (list == nullptr || head[1].starts_with('-') ||
+        head[1].find_first_of("=/") != std::string_view::npos)
+      return std::nullopt;
+    const spawn::Found program =
+        spawn::find_program(list, head[1], state_.directory.handle(), found);
+    if (program.error != 0) return std::nullopt;
+    status = program.status;
+    head.erase(head.begin());
+  }
+  head.push_back(script);
+  return call_of_program(found.c_str(), status, head, arguments);
+}
+
+std::optional<ShellCall> ShellFinder::find(Arguments arguments, const state::Location& location) {
+  const char* path = location.path;
+  const std::uint32_t hash = hash_text(path);
+  std::uint32_t& known = machine_code_[hash % machine_code_.size()];
+  struct stat status = location.status.value_or(decltype(status){});
+  if (known == hash ||
+      (!location.status && fstatat(state_.directory.handle(), path, &status, 0) != 0) ||
+      !S_ISREG(status.st_mode))
+    return std::nullopt;
+  if (auto call = call_of_program(path, status, arguments.first(1), arguments.subspan(1)))
+    return call;
+  const sys::Descriptor file(
+      openat(state_.directory.handle(), path, O_RDONLY | O_NONBLOCK | O_CLOEXEC));
+  char head[spawn::shebang_room];
+  const ssize_t size = file ? read(file.get(), head, sizeof head) : -1;
+  if (size < 0) return std::nullopt;
+  const std::string_view text(head, static_cast<std::size_t>(size));
+  if (!text.starts_with("\177ELF"))
+    return may_run(path, status) ? call_of_script(path, text, arguments.subspan(1)) : std::nullopt;
+  // The system's shells may yet be adopted, and a relative path may come to mean another file.
+  if (*path == '/' && last_name(path) != "sh" && last_name(path) != "bash") known = hash;
+  return std::nullopt;
+}
+
+}  // namespace spry::exec

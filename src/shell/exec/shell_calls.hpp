@@ -1,0 +1,61 @@
+#pragma once
+
+#include <sys/stat.h>
+
+#include <array>
+#include <cstdint>
+#include <optional>
+#include <string>
+
+#include "shell/exec/parts.hpp"
+#include "shell/state/search.hpp"
+
+namespace spry::exec {
+
+/// A command that would start a shell which Spry is, or may stand in for.
+struct ShellCall {
+  Arguments argv;  // As that shell would get them, with any option that chooses the dialect.
+  bool is_adopted = false;  // It names the system's sh or bash.
+};
+
+/// The name under which Spry speaks the running dialect, for a script that has no `#!` line.
+inline const char* name_for_own_dialect(const state::State& state) {
+  return state.rules->dialect == syntax::Dialect::bash ? "bash" : "sh";
+}
+
+/// Finds out which commands those are.
+class ShellFinder {
+ public:
+  /// Results go in `arena`.
+  ShellFinder(state::State& state, Arena& arena) : state_(state), arena_(arena) {}
+
+  std::optional<ShellCall> find(Arguments arguments, const state::Location& location);
+
+  /// The program to start for an adopted call; empty if it cannot be found.
+  const std::string& own_path();
+
+ private:
+  struct Identity {
+    dev_t device = 0;
+    ino_t inode = 0;
+    bool operator==(const Identity&) const = default;
+  };
+
+  static Identity identity_of(const struct stat& status) { return {status.st_dev, status.st_ino}; }
+  Identity identity_of(const char* path) const;
+  bool may_run(const char* path, const struct stat& status) const;
+  bool adopts() const;
+  std::optional<ShellCall> call_of_program(const char* path, const struct stat& status,
+                                           Arguments head, Arguments rest);
+  std::optional<ShellCall> call_of_script(const char* path, std::string_view text,
+                                          Arguments arguments);
+  Arguments joined(std::initializer_list<Arguments> lists);
+
+  state::State& state_;
+  Arena& arena_;
+  std::optional<std::string> own_path_;
+  Identity own_;
+  std::array<std::uint32_t, 32> machine_code_{};  // Hashes of paths not worth another look.
+};
+
+}  // namespace spry::exec
