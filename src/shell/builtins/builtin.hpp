@@ -67,6 +67,9 @@ struct Context {
   /// The running built-in, as it was named.
   std::string_view name;
 
+  /// Its words as they were written; empty where no command of the script runs it.
+  std::span<const syntax::Word> words = {};
+
   /// Writes `out`, then reports "name: " and the pieces.
   void complain(io::Pieces pieces);
 };

@@ -11,7 +11,7 @@ constexpr std::string_view is_no_reference = "reference variable cannot be an ar
 
 /// The word, as it applies to what the nameref points at.
 DeclaredWord redirected(DeclaredWord word, const state::Reference& reference) {
-  word.name = reference.target().name;
+  word.name = reference.text().substr(0, name_length(reference.text()));
   if (word.subscript.empty()) word.subscript = reference.text().substr(word.name.size());
   return word;
 }
@@ -144,9 +144,9 @@ bool Declarer::check_change(Variable& variable, const DeclaredWord& word) {
     if (!word.value && old.is_set() && !state::is_reference_text(old.text())) {
       return refuse_target(old.text());
     }
-  } else if (variable.has(Variable::nameref) && !turns_off(Variable::nameref) && word.value &&
-             !turns_on(Variable::array) && word.subscript.empty() &&
-             !state::is_reference_text(*word.value)) {
+  } else if (variable.has(Variable::nameref) && variable.is_local() &&
+             !turns_off(Variable::nameref) && word.value && !turns_on(Variable::array) &&
+             word.subscript.empty() && !state::is_reference_text(*word.value)) {
     return refuse_target(*word.value);
   }
   if (variable.is_readonly() &&
@@ -168,7 +168,8 @@ bool Declarer::check_change(Variable& variable, const DeclaredWord& word) {
 bool Declarer::apply(Variable& variable, const DeclaredWord& word) {
   if (!check_change(variable, word)) return false;
   const bool was_array = variable.is_array();
-  const bool existed = variable.exists();
+  const bool existed = variable.is_local() || variable.is_set() ||
+                       (variable.exists() && turns_on(Variable::nameref));
   Variable::Attributes on = options_.on & ~(Variable::readonly | Variable::nameref);
   Variable::Attributes off = options_.off;
   if (!was_array && (!word.subscript.empty() || word.list != nullptr)) on |= Variable::indexed;
@@ -205,7 +206,11 @@ bool Declarer::give_reference(Variable& variable, const DeclaredWord& word) {
     }
   }
   if (variable.has(Variable::integer)) return false;  // The number would be no name.
-  if (variables_.bind_reference(variable, target)) return true;
+  if (variables_.bind_reference(variable, target)) {
+    if (variables_.is_own_local(variable) && target == word.name)
+      variables_.refer_to_global(variable);
+    return true;
+  }
   refuse_identifier(context_, *word.value);
   return false;
 }

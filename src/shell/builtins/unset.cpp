@@ -1,5 +1,7 @@
 // bash's unset.
 
+#include <algorithm>
+
 #include "shell/builtins/declare.hpp"
 #include "shell/builtins/declarer.hpp"
 #include "shell/builtins/special_variables.hpp"
@@ -8,6 +10,17 @@
 
 namespace spry::builtins {
 namespace {
+
+/// Whether the word is written as name[...], with the name and the brackets outside quotes.
+bool is_written_as_element(const syntax::Word& word, std::string_view name) {
+  const auto is_bare = [](const syntax::Part& part) {
+    return part.kind == syntax::PartKind::literal && !part.quoted;
+  };
+  return word.count > 1 && is_bare(*word.first) && is_bare(word.parts().back()) &&
+         word.first->text().starts_with(name) &&
+         word.first->text().substr(name.size()).starts_with('[') &&
+         word.parts().back().text().ends_with(']');
+}
 
 class Unsetter {
  public:
@@ -43,10 +56,25 @@ class Unsetter {
   bool unset_word(std::string_view word) {
     if (functions_) return unset_function(word);
     if (is_name(word)) return references_ ? unset_reference(word) : unset_name(word);
+    if (Variable* table = references_ ? nullptr : table_with_literal_key(word)) {
+      const std::size_t start = name_length(word) + 1;
+      const std::string_view key = word.substr(start, word.size() - start - 1);
+      return may_unset(*table) && variables_.unset_element(*table, key);
+    }
     if (!references_ && expand::is_reference(context_.expander, word)) return unset_element(word);
     if (!variables_only_) return unset_function(word);
     refuse_identifier(context_, word);
     return false;
+  }
+
+  /// The key of `unset table[$key]` is not expanded a second time, whatever it holds.
+  Variable* table_with_literal_key(std::string_view word) {
+    const std::string_view name = word.substr(0, name_length(word));
+    Variable* named = state::is_reference_text(word) ? variables_.find(name) : nullptr;
+    Variable* table = named != nullptr ? variables_.resolve(*named).variable : nullptr;
+    if (table == nullptr || !table->has(Variable::associative)) return nullptr;
+    const auto names_it = [&](const auto& each) { return is_written_as_element(each, name); };
+    return std::ranges::any_of(context_.words, names_it) ? table : nullptr;
   }
 
   bool unset_function(std::string_view name) {
@@ -74,6 +102,7 @@ class Unsetter {
     if (named == nullptr || !named->exists()) return variables_only_ || unset_function(name);
     const auto [variable, subscript] = variables_.resolve(*named);
     if (subscript.empty()) return unset_whole(variable != nullptr ? *variable : *named);
+    if (!variable->is_array() && subscript != "0") return true;
     return unset_element(
         context_.expander.arena().copy(concatenate({variable->name, "[", subscript, "]"})));
   }

@@ -35,6 +35,7 @@ bool Prefixes::assign(std::span<const syntax::Assignment> assignments, const Tar
                                  : expand::assign(expander_, assignment)))
       return false;
     if (exports) state.variables.mark_exported(variable);
+    if (target.is_special) state.variables.keep_temporary(variable);
   }
   return true;
 }

@@ -163,7 +163,7 @@ bool SimpleCommands::takes_test_shortcut(const syntax::Simple& node) {
 Flow SimpleCommands::dispatch(const Target& target, Arguments arguments, Mode mode,
                               const syntax::Simple& node) {
   if (target.builtin != nullptr || target.is_function) subshells.before_shell_code();
-  if (target.builtin != nullptr) return run_builtin(target, arguments, mode);
+  if (target.builtin != nullptr) return run_builtin(target, arguments, mode, node);
   if (target.is_function) return calls.call(*target.command, arguments, mode);
   if (arguments.empty()) {
     state.status = running.substitution_status;
@@ -190,9 +190,11 @@ Flow SimpleCommands::dispatch(const Target& target, Arguments arguments, Mode mo
   return true;
 }
 
-Flow SimpleCommands::run_builtin(const Target& target, Arguments arguments, Mode mode) {
+Flow SimpleCommands::run_builtin(const Target& target, Arguments arguments, Mode mode,
+                                 const syntax::Simple& node) {
   running.mode = mode.not_last();
   builtins::Context context = host.context(arguments[0]);
+  context.words = node.words;
   const std::size_t scope = state.variables.open_scope();
   const builtins::Result result = builtins::invoke(*target.builtin, context, arguments);
   state.status = result.status;

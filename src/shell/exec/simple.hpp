@@ -39,7 +39,8 @@ class SimpleCommands : SimpleCommandsUses {
                         Arguments arguments, Mode mode);
   bool try_not_found_handler(const Program& program);
   Flow dispatch(const Target& target, Arguments arguments, Mode mode, const syntax::Simple& node);
-  Flow run_builtin(const Target& target, Arguments arguments, Mode mode);
+  Flow run_builtin(const Target& target, Arguments arguments, Mode mode,
+                   const syntax::Simple& node);
 };
 
 }  // namespace spry::exec

@@ -40,8 +40,10 @@ bool check_target(Expander& expander, Reference& target) {
                          Severity::command);
   }
   const state::Reference* further = variable.reference();
-  return further == nullptr || target.kind == Reference::Kind::whole ||
-         expander.fail({"`", further->text(), "': not a valid identifier"}, Severity::command);
+  return !variable.has(Variable::nameref) || target.kind == Reference::Kind::whole ||
+         expander.fail(
+             {"`", further != nullptr ? further->text() : "", "': not a valid identifier"},
+             Severity::command);
 }
 
 bool assign_integer(Expander& expander, const Reference& target, std::string_view value,

@@ -17,7 +17,7 @@ const Element* element_at(const Variable& variable, std::string_view subscript) 
 }  // namespace
 
 Reference::Reference(std::string_view text, Variable& target)
-    : text_(text), target_(target), name_size_(target.name.size()) {
+    : text_(text), target_(target), name_size_(name_length(text)) {
   ++target_.pins;
 }
 

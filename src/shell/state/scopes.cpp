@@ -3,6 +3,8 @@
 
 #include "shell/state/scopes.hpp"
 
+#include <algorithm>
+
 #include "shell/state/variables.hpp"
 
 namespace spry::state {
@@ -46,6 +48,39 @@ void Variables::declare_local(Variable& variable, bool inherits) {
   }
 }
 
+/// The global binding moves to a variable that no script can name, until the function returns.
+void Variables::refer_to_global(Variable& variable) {
+  if (variable.role_ != Variable::Role::none || variable.special_ != 0) return;
+  Variable& stand_in = (*this)[concatenate({variable.name, " (global)"})];
+  const bool is_lent = std::ranges::any_of(
+      locals_, [&](const Saved& saved) { return saved.is_loan && saved.variable == &stand_in; });
+  if (!is_lent) {
+    const std::uint32_t position = global_position(variable);
+    locals_.push_back({.variable = &stand_in, .hidden = position, .is_loan = true});
+    exchange_with_hidden(stand_in, position);
+  }
+  adopt(variable, new Reference(variable.name, stand_in));
+}
+
+void Variables::end_loan(const Saved& loan) {
+  if (locals_[loan.hidden - 1].variable != nullptr) {
+    return exchange_with_hidden(*loan.variable, loan.hidden);
+  }
+  // `unset -n` has uncovered the global variable meanwhile.
+  Variable& stand_in = *loan.variable;
+  Variable& global = named(stand_in.name.substr(0, name_length(stand_in.name)));
+  prepare_change(stand_in);
+  prepare_change(global);
+  if (!global.exists()) {
+    std::swap(global.value_, stand_in.value_);
+    std::swap(global.compound_, stand_in.compound_);
+    std::swap(global.attributes_, stand_in.attributes_);
+    invalidate_dependents(global);
+  }
+  stand_in.attributes_ &= ~Variable::readonly;
+  unset(stand_in);
+}
+
 bool Variables::assign_temporarily(Variable& variable, std::string_view text, bool appends) {
   const auto [end, subscript] = resolve(variable);
   Variable& target = end != nullptr && subscript.empty() ? *end : variable;
@@ -75,7 +110,9 @@ void Variables::keep_temporary(Variable& variable) {
 
 void Variables::restore_local() {
   Saved& saved = locals_.back();
-  if (Variable* variable = saved.variable) [[likely]] {
+  if (saved.is_loan) [[unlikely]] {
+    end_loan(saved);
+  } else if (Variable* variable = saved.variable) [[likely]] {
     restore(saved);
     if (variable->role_ != Variable::Role::none) [[unlikely]]
       follow_restored(*variable);

@@ -180,9 +180,10 @@ bool Variables::unset(Variable& variable) {
   }
   variable.value_.unset();
   variable.compound_ = {};
-  // As in dash, a local stays exported.
+  // A local stays exported: in dash always, in bash if it took over a temporary assignment.
   variable.attributes_ &= Variable::has_role | Variable::exported;
-  if (are_separate || !variable.is_local()) variable.attributes_ &= Variable::has_role;
+  if (are_separate ? !hides_temporary(variable) : !variable.is_local())
+    variable.attributes_ &= Variable::has_role;
   follow_restored(variable);
   return true;
 }

@@ -149,6 +149,9 @@ class Variables {
   /// bash's `local`: unless the running function has it already, it starts without a value.
   void declare_local(Variable& variable, bool inherits);
 
+  /// For a local nameref that names itself, which bash takes to mean the global variable.
+  void refer_to_global(Variable& variable);
+
   /// bash's `name=text command`, within a TemporaryScope.
   bool assign_temporarily(Variable& variable, std::string_view text, bool appends);
 
@@ -243,6 +246,7 @@ class Variables {
     std::uint32_t hidden = 0;
     Variable::Attributes attributes = 0;
     bool is_for_command = false;  // What hides it is a temporary assignment.
+    bool is_loan = false;  // No binding: `variable` stands in for the global one at `hidden`.
   };
 
   /// What a hidden binding was before a subshell reached it through `unset` or `declare -g`.
@@ -265,6 +269,11 @@ class Variables {
   bool is_plain(const Variable& variable, Variable::Attributes harmless = 0) const {
     return (variable.attributes_ & ~harmless) == 0 && variable.saved_at_depth_ == depth_ &&
            !settings_.options.has(Option::allexport);
+  }
+
+  bool hides_temporary(const Variable& variable) const {
+    const std::uint32_t next = variable.is_local() ? locals_[variable.hidden_ - 1].hidden : 0;
+    return next != 0 && locals_[next - 1].is_for_command;
   }
 
   bool is_own_array(const Variable& variable, Variable::Attributes kind) const {
@@ -298,6 +307,7 @@ class Variables {
   void restore(Saved& saved);
   void restore_local();
   void hide(Variable& variable, Variable::Attributes kept);
+  void end_loan(const Saved& loan);
   void uncover(Variable& variable);
   void close_temporaries(std::size_t scope);
   Saved& prepare_hidden(std::uint32_t position);
