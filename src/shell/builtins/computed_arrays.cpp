@@ -83,6 +83,8 @@ void ComputedVariables::list(Special which) {
       break;
     case Special::directories:
       elements_.emplace_back(std::string_view(state_.directory.logical_path()));
+      for (const std::string_view path : state_.directory_stack.paths())
+        elements_.emplace_back(path);
       break;
     case Special::argument_counts:
     case Special::arguments: list_arguments(which == Special::argument_counts); break;

@@ -152,6 +152,12 @@ bool ComputedVariables::take(std::uint8_t which, std::string_view subscript,
     case Special::shell_name: state_.shell_name = shell_names_.intern(text).name; break;
     case Special::last_argument: state_.record_last_argument(std::string(text)); break;
     case Special::aliases: state_.aliases.define(subscript, text); break;
+    case Special::directories:
+      if (const auto place = static_cast<std::size_t>(parse_decimal(subscript).value_or(0));
+          place > 0 && place <= state_.directory_stack.paths().size()) {
+        state_.directory_stack.edit()[place - 1] = text;
+      }
+      break;
     case Special::locations:
       state_.commands.remember(state_.commands.named(subscript), text);
       break;

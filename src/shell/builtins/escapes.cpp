@@ -1,7 +1,11 @@
 #include "shell/builtins/escapes.hpp"
 
-#include <cstdint>
+#include <algorithm>
+#include <charconv>
 #include <cstring>
+#include <optional>
+
+#include "base/utf8.hpp"
 
 namespace spry::builtins {
 namespace {
@@ -35,7 +39,28 @@ char control_character(char letter) {
   }
 }
 
-/// Copies what comes before the first backslash, eight bytes at a time, and removes it.
+/// Empty if there is no digit.
+std::optional<std::uint32_t> take_hexadecimal(std::string_view& text, std::size_t most_digits) {
+  std::uint32_t value = 0;
+  const auto [end, error] =
+      std::from_chars(text.data(), text.data() + std::min(most_digits, text.size()), value, 16);
+  if (error != std::errc()) return std::nullopt;
+  text = {end, text.data() + text.size()};
+  return value;
+}
+
+/// Where the locale has no such character, its escape is written out again.
+void append_code_point(Buffer& out, std::uint32_t code, bool utf8) {
+  if (code >= 0x80000000) return;
+  if (code < 0x80 || utf8) return utf8::append(out, code);
+  out.append(code > 0xFFFF ? "\\U" : "\\u");
+  for (int shift = code > 0xFFFF ? 28 : 12; shift >= 0; shift -= 4) {
+    out.push_back("0123456789ABCDEF"[code >> shift & 15U]);
+  }
+}
+
+}  // namespace
+
 void copy_plain_text(Buffer& out, std::string_view& text) {
   constexpr std::uint64_t ones = 0x0101010101010101;
   char* const to = out.reserve(text.size());
@@ -50,8 +75,6 @@ void copy_plain_text(Buffer& out, std::string_view& text) {
   out.commit(size);
   text.remove_prefix(size);
 }
-
-}  // namespace
 
 void append_escape(Buffer& out, std::string_view& text) {
   text.remove_prefix(1);
@@ -75,6 +98,34 @@ bool append_unescaped(Buffer& out, std::string_view text) {
       append_escape(out, text);
     }
   }
+}
+
+Escape append_bash_escape(Buffer& out, std::string_view& text, EscapePlace place, bool utf8) {
+  const char letter = text.size() > 1 ? text[1] : '\0';
+  const bool is_format = place == EscapePlace::format;
+  if (letter == 'c' && !is_format) return Escape::ends_output;
+  if (letter == 'x' || letter == 'u' || letter == 'U') {
+    std::string_view rest = text.substr(2);
+    const auto code = take_hexadecimal(rest, letter == 'x' ? 2 : letter == 'u' ? 4 : 8);
+    if (!code) {
+      append_escape(out, text);
+      return Escape::lacks_digits;
+    }
+    text = rest;
+    letter == 'x' ? out.push_back(static_cast<char>(*code)) : append_code_point(out, *code, utf8);
+  } else if (letter == 'E' || (is_format && (letter == '\'' || letter == '"' || letter == '?'))) {
+    text.remove_prefix(2);
+    out.push_back(letter == 'E' ? '\033' : letter);
+  } else if (letter == '0' && !is_format) {
+    text.remove_prefix(2);
+    out.push_back(take_octal(text));
+  } else if (place == EscapePlace::echo && starts_with_octal(text.substr(1))) {
+    text.remove_prefix(1);
+    out.push_back('\\');
+  } else {
+    append_escape(out, text);
+  }
+  return Escape::done;
 }
 
 }  // namespace spry::builtins

@@ -4,50 +4,47 @@
 #include <cerrno>
 #include <cinttypes>
 #include <climits>
-#include <cstdio>
 #include <cstdlib>
 
+#include "base/quoting.hpp"
 #include "base/text.hpp"
 #include "base/utf8.hpp"
 #include "shell/builtins/bash_features.hpp"
 #include "shell/builtins/escapes.hpp"
+#include "shell/builtins/format_fields.hpp"
 #include "sys/error.hpp"
 
 namespace spry::builtins {
 namespace {
 
-constexpr std::size_t drain_size = std::size_t{64} * 1024;
-
-/// A conversion specification, without its letter.
-struct Layout {
-  bool to_left = false;
-  bool with_zeros = false;
-  bool is_alternative = false;
-  char positive_sign = 0;
-  int width = 0;
-  int precision = -1;
-};
-
 class Formatter {
  public:
-  Formatter(Buffer& out, std::span<const std::string_view> arguments, FormatHost& host)
-      : out_(out), arguments_(arguments), host_(host) {}
+  Formatter(Buffer& out, std::span<const std::string_view> arguments, FormatHost& host,
+            FormatExtensions* extensions)
+      : out_(out),
+        fields_(out, host),
+        arguments_(arguments),
+        host_(host),
+        extensions_(extensions) {}
 
   int run(std::string_view text) {
     do {
       next_ = used_ = 0;
       rest_ = text;
-      while (!rest_.empty() && !has_stopped_) step();
+      total_before_pass_ = fields_.total();
+      while (!rest_.empty() && !has_ended()) step();
       arguments_ = arguments_.subspan(std::min(used_, arguments_.size()));
-      drain_if_large();
-    } while (used_ > 0 && !arguments_.empty() && !has_stopped_);
-    return status_;
+      fields_.drain_if_large();
+    } while (used_ > 0 && !arguments_.empty() && !has_ended());
+    return fields_.cannot_write() ? 1 : status_;
   }
 
  private:
   void step() {
     const char c = rest_[0];
-    if (c == '\\') return append_escape(out_, rest_);
+    if (c == '\\')
+      return extensions_ == nullptr ? append_escape(out_, rest_)
+                                    : take_escape(out_, rest_, EscapePlace::format);
     rest_.remove_prefix(1);
     if (c != '%' || accept('%')) return out_.push_back(c);
     if (accept('s')) return out_.append(take_argument(0));
@@ -87,7 +84,8 @@ class Formatter {
 
   int take_size() {
     if (!accept('*')) return take_digits();
-    const auto size = static_cast<std::int64_t>(integer(take_argument(take_position()), true));
+    const auto size = static_cast<std::int64_t>(
+        integer(take_argument(extensions_ == nullptr ? take_position() : 0), true));
     return static_cast<int>(std::clamp<std::int64_t>(size, -INT_MAX, INT_MAX));
   }
 
@@ -104,6 +102,8 @@ class Formatter {
         layout.positive_sign = '+';
       } else if (accept(' ')) {
         if (layout.positive_sign == 0) layout.positive_sign = ' ';
+      } else if (extensions_ != nullptr && accept('\'')) {
+        layout.is_grouped = true;
       } else {
         break;
       }
@@ -111,76 +111,117 @@ class Formatter {
     const int width = take_size();
     layout.to_left |= width < 0;
     layout.width = std::abs(width);
-    if (accept('.')) layout.precision = take_size();
+    if (!accept('.')) return layout;
+    const bool is_void = extensions_ != nullptr && accept('-');
+    layout.precision = take_size();
+    if (is_void) layout.precision = -1;
     return layout;
   }
 
   void convert() {
     const char* const start = rest_.data();
-    const std::size_t position = take_position();
+    const std::size_t position = extensions_ == nullptr ? take_position() : 0;
     const Layout layout = take_layout();
-    if (rest_.empty()) return stop({"missing format character"});
+    bool is_long = false;
+    for (; extensions_ != nullptr && !rest_.empty() && std::strchr("hjlLtz", rest_[0]) != nullptr;
+         rest_.remove_prefix(1)) {
+      is_long |= rest_[0] == 'L';
+    }
+    if (rest_.empty()) {
+      if (extensions_ == nullptr) return stop({"missing format character"});
+      return stop({"`%", {start, rest_.data()}, "': missing format character"});
+    }
     const char letter = rest_[0];
     rest_.remove_prefix(1);
     if (layout.width == INT_MAX || layout.precision == INT_MAX) {
       return stop({"%", {start, rest_.data()}, ": the field is too wide"});
     }
+    if (letter == '(' && extensions_ != nullptr) return put_time(layout, start);
     const std::string_view argument = take_argument(position);
     switch (letter) {
-      case 's': return put_text(layout, argument);
-      case 'c': return put_field(layout, "", 0, {argument.data(), 1});
+      case 's': return fields_.put_text(layout, argument);
+      case 'c':
+        return fields_.put_text({.to_left = layout.to_left, .width = layout.width},
+                                {argument.data(), 1});
       case 'b': return put_unescaped(layout, argument);
       case 'd':
       case 'i': return put_signed(layout, argument);
       case 'o':
       case 'u':
       case 'x':
-      case 'X': return put_unsigned(layout, letter, argument);
+      case 'X': return fields_.put_unsigned(layout, letter, integer(argument, false));
       default: break;
     }
-    if (std::string_view("aAeEfFgG").find(letter) == std::string_view::npos) {
-      return stop({"%",
-                   {start, rest_.data()},
-                   ": invalid directive",
-                   bash_note("printf", std::string{'%', letter})});
+    if (std::string_view("aAeEfFgG").find(letter) != std::string_view::npos) {
+      return put_real(layout, letter, argument, is_long);
     }
-    put_real(layout, letter, argument);
+    if (extensions_ != nullptr) return convert_extension(layout, letter, argument);
+    stop({"%",
+          {start, rest_.data()},
+          ": invalid directive",
+          bash_note("printf", std::string{'%', letter})});
   }
 
-  void put_repeated(char c, std::size_t count) {
-    while (count > 0 && !cannot_write_) {
-      const std::size_t piece = std::min(count, drain_size);
-      std::memset(out_.reserve(piece), c, piece);
-      out_.commit(piece);
-      count -= piece;
-      drain_if_large();
+  void convert_extension(Layout layout, char letter, std::string_view argument) {
+    if (letter == 'n') {
+      const auto count = static_cast<std::int64_t>(fields_.total() - total_before_pass_);
+      if (argument.empty() || extensions_->store_count(argument, count)) return;
+      has_stopped_ = true;
+      status_ = 1;
+      return;
     }
+    if (letter != 'q' && letter != 'Q')
+      return stop({"`", {&letter, 1}, "': invalid format character"});
+    if (letter == 'Q' && layout.precision >= 0) {
+      argument = argument.substr(0, static_cast<std::size_t>(std::exchange(layout.precision, -1)));
+    }
+    fields_.put_text(layout, quoted_as(Quoting::backslashes, argument, host_.is_utf8()));
   }
 
-  void put_field(const Layout& layout, std::string_view prefix, std::size_t zeros,
-                 std::string_view body) {
-    const std::size_t size = prefix.size() + zeros + body.size();
-    const std::size_t padding = std::max(static_cast<std::size_t>(layout.width), size) - size;
-    if (!layout.to_left) put_repeated(' ', padding);
-    out_.append(prefix);
-    put_repeated('0', zeros);
-    out_.append(body);
-    if (layout.to_left) put_repeated(' ', padding);
+  /// `start` follows the `%`.
+  void put_time(const Layout& layout, const char* start) {
+    std::size_t size = 0;
+    for (int depth = 1; size < rest_.size(); ++size) {
+      depth += rest_[size] == '(' ? 1 : rest_[size] == ')' ? -1 : 0;
+      if (depth == 0) break;
+    }
+    const std::string_view format = rest_.substr(0, size);
+    rest_.remove_prefix(std::min(size + 1, rest_.size()));
+    if (!accept('T')) {
+      host_.complain({"warning: `", rest_.substr(0, 1), "': invalid time format specification"});
+      rest_ = {start, rest_.data() + rest_.size()};
+      return out_.push_back('%');
+    }
+    const bool is_given = next_ < arguments_.size();
+    const auto time = static_cast<std::int64_t>(integer(take_argument(0), true));
+    fields_.put_text(layout,
+                     extensions_->time_text(format.empty() ? "%X" : format, is_given ? time : -1));
   }
 
-  void put_text(const Layout& layout, std::string_view text) {
-    if (layout.precision >= 0) text = text.substr(0, static_cast<std::size_t>(layout.precision));
-    put_field(layout, "", 0, text);
+  void take_escape(Buffer& out, std::string_view& text, EscapePlace place) {
+    const Escape escape = append_bash_escape(out, text, place, host_.is_utf8());
+    has_stopped_ |= escape == Escape::ends_output;
+    if (escape != Escape::lacks_digits) return;
+    host_.complain(
+        {"missing ", text[0] == 'x' ? "hex" : "unicode", " digit for \\", text.substr(0, 1)});
+  }
+
+  void unescape(Buffer& out, std::string_view text) {
+    if (extensions_ == nullptr) {
+      has_stopped_ |= !append_unescaped(out, text);
+      return;
+    }
+    for (copy_plain_text(out, text); !text.empty(); copy_plain_text(out, text)) {
+      take_escape(out, text, EscapePlace::argument);
+      if (has_stopped_) return;
+    }
   }
 
   void put_unescaped(const Layout& layout, std::string_view argument) {
-    if (layout.width == 0 && layout.precision < 0) {
-      has_stopped_ |= !append_unescaped(out_, argument);
-      return;
-    }
+    if (layout.width == 0 && layout.precision < 0) return unescape(out_, argument);
     Buffer text;
-    has_stopped_ |= !append_unescaped(text, argument);
-    put_text(layout, text.view());
+    unescape(text, argument);
+    fields_.put_text(layout, text.view());
   }
 
   void put_plain_decimal(std::string_view argument) {
@@ -189,59 +230,15 @@ class Formatter {
   }
 
   void put_signed(const Layout& layout, std::string_view argument) {
-    const std::uint64_t value = integer(argument, true);
-    const bool is_negative = static_cast<std::int64_t>(value) < 0;
-    const char sign = is_negative ? '-' : layout.positive_sign;
-    put_digits<10>(layout, {&sign, sign != 0 ? 1U : 0U}, is_negative ? 0 - value : value);
+    fields_.put_signed(layout, static_cast<std::int64_t>(integer(argument, true)));
   }
 
-  void put_unsigned(const Layout& layout, char letter, std::string_view argument) {
-    const std::uint64_t value = integer(argument, false);
-    if (letter == 'u') return put_digits<10>(layout, "", value);
-    if (letter == 'o') return put_digits<8>(layout, "", value);
-    const char prefix[] = {'0', letter};
-    put_digits<16>(layout, {prefix, layout.is_alternative && value != 0 ? 2U : 0U}, value,
-                   letter == 'X' ? "0123456789ABCDEF" : "0123456789abcdef");
-  }
-
-  template <unsigned base>
-  void put_digits(const Layout& layout, std::string_view prefix, std::uint64_t value,
-                  const char* alphabet = "0123456789") {
-    char digits[24];
-    char* first = std::end(digits);
-    for (; value != 0; value /= base) *--first = alphabet[value % base];
-    if (base == 8 && layout.is_alternative) *--first = '0';
-    const std::string_view body(first, std::end(digits));
-    int least = layout.precision < 0 ? 1 : layout.precision;
-    if (layout.with_zeros && !layout.to_left && layout.precision < 0) {
-      least = std::max(least, layout.width - static_cast<int>(prefix.size()));
-    }
-    const std::size_t zeros = std::max(static_cast<std::size_t>(least), body.size()) - body.size();
-    put_field(layout, prefix, zeros, body);
-  }
-
-  [[gnu::noinline]] void put_real(Layout layout, char letter, std::string_view argument) {
-    constexpr int most_precision = 1 << 20;
-    constexpr std::size_t longest_otherwise = 330;
-    if (layout.precision > most_precision) return stop({"the precision is too large"});
-    const double value = real(argument);
-    std::string directive = layout.is_alternative ? "%#" : "%";
-    if (layout.positive_sign != 0) directive += layout.positive_sign;
-    directive += {'.', '*', letter};
-    Buffer text;
-    const std::size_t room =
-        static_cast<std::size_t>(std::max(layout.precision, 0)) + longest_otherwise;
-    const int size =
-        std::snprintf(text.reserve(room), room, directive.c_str(), layout.precision, value);
-    text.commit(static_cast<std::size_t>(std::max(size, 0)));
-
-    const std::string_view whole = text.view();
-    std::size_t prefix = std::min(whole.find_first_not_of("+- "), whole.size());
-    const bool is_finite = prefix < whole.size() && is_digit(whole[prefix]);
-    if (is_finite && (letter == 'a' || letter == 'A')) prefix += 2;
-    const bool fills = is_finite && layout.with_zeros && !layout.to_left && layout.width > size;
-    put_field(layout, whole.substr(0, prefix),
-              fills ? static_cast<std::size_t>(layout.width - size) : 0, whole.substr(prefix));
+  [[gnu::noinline]] void put_real(const Layout& layout, char letter, std::string_view argument,
+                                  bool is_long) {
+    if (layout.precision > FieldWriter::most_real_precision)
+      return stop({"the precision is too large"});
+    is_long |= extensions_ != nullptr && extensions_->has_long_reals();
+    fields_.put_real(layout, letter, real(argument, is_long), is_long);
   }
 
   static bool is_character_constant(std::string_view argument) {
@@ -267,57 +264,70 @@ class Formatter {
     const std::uint64_t value =
         is_signed ? static_cast<std::uint64_t>(strtoimax(argument.data(), &end, 0))
                   : strtoumax(argument.data(), &end, 0);
-    check_conversion(argument, end);
+    check_conversion(argument, argument.data(), end);
     return value;
   }
 
-  double real(std::string_view argument) {
+  long double real(std::string_view argument, bool is_long) {
     if (is_character_constant(argument)) return character_code(argument.substr(1));
+    std::string text(argument);
+    if (const std::string_view point = host_.number_style().point; point != ".") {
+      std::ranges::replace(text, '.', ',');  // It is no part of a number there.
+      if (const std::size_t at = argument.find(point); at != std::string_view::npos)
+        text.replace(at, point.size(), ".");
+    }
     char* end = nullptr;
     errno = 0;
-    const double value = std::strtod(argument.data(), &end);
-    check_conversion(argument, end);
+    const long double value =
+        is_long ? std::strtold(text.c_str(), &end) : std::strtod(text.c_str(), &end);
+    check_conversion(argument, text.c_str(), end);
     return value;
   }
 
-  void check_conversion(std::string_view argument, const char* end) {
+  void check_conversion(std::string_view argument, const char* start, const char* end) {
     if (*end == '\0' && errno != ERANGE) return;
+    if (*end == '\0' && extensions_ != nullptr) {
+      return host_.complain({"warning: ", argument, ": ", sys::error_text(ERANGE)});
+    }
     const char* problem = sys::error_text(ERANGE);
-    if (*end != '\0') {
-      problem = end == argument.data() ? "expected numeric value" : "not completely converted";
+    if (extensions_ != nullptr) {
+      const char second = argument.size() > 1 && argument[0] == '0' ? argument[1] : '\0';
+      problem = is_digit(second) ? "invalid octal number"
+                : second == 'x'  ? "invalid hex number"
+                                 : "invalid number";
+    } else if (*end != '\0') {
+      problem = end == start ? "expected numeric value" : "not completely converted";
     }
     host_.complain({argument, ": ", problem});
     status_ = 1;
   }
 
-  void drain_if_large() {
-    if (out_.size() < drain_size || host_.drain()) return;
-    has_stopped_ = cannot_write_ = true;
-    status_ = 1;
-  }
+  bool has_ended() const { return has_stopped_ || fields_.cannot_write(); }
 
   [[gnu::cold]] void stop(std::initializer_list<std::string_view> pieces) {
     host_.complain(pieces);
     has_stopped_ = true;
-    status_ = 2;
+    status_ = extensions_ != nullptr ? 1 : 2;
   }
 
   Buffer& out_;
+  FieldWriter fields_;
   std::span<const std::string_view> arguments_;  // Those left for this pass over the format.
   FormatHost& host_;
+  FormatExtensions* extensions_;
+  std::size_t total_before_pass_ = 0;
   std::string_view rest_;
   std::size_t next_ = 0;
   std::size_t used_ = 0;
   int status_ = 0;
   bool has_stopped_ = false;
-  bool cannot_write_ = false;
 };
 
 }  // namespace
 
 int format(Buffer& out, std::string_view text, std::span<const std::string_view> arguments,
-           FormatHost& host) {
-  return Formatter(out, arguments, host).run(text);
+           FormatHost& host, FormatExtensions* extensions) {
+  return Formatter(out, arguments, host, extensions).run(text);
 }
 
 }  // namespace spry::builtins

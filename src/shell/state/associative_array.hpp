@@ -28,6 +28,13 @@ class AssociativeArray final : public Compound {
     return buckets_.empty() ? first_buckets_ : static_cast<std::uint32_t>(buckets_.size());
   }
 
+  /// FNV-1, of bytes that have the sign of this machine's `char`.
+  static std::uint32_t hash_key(std::string_view key) {
+    std::uint32_t hash = 2166136261U;
+    for (const char c : key) hash = (hash * 16777619U) ^ static_cast<std::uint32_t>(c);
+    return hash;
+  }
+
   /// Null if it is not set.
   const Element* find(std::string_view key) const {
     const Link link = locate(key, hash_key(key));
@@ -75,13 +82,6 @@ class AssociativeArray final : public Compound {
     std::uint32_t hash;
     Link next;
   };
-
-  /// FNV-1, of bytes that have the sign of this machine's `char`.
-  static std::uint32_t hash_key(std::string_view key) {
-    std::uint32_t hash = 2166136261U;
-    for (const char c : key) hash = (hash * 16777619U) ^ static_cast<std::uint32_t>(c);
-    return hash;
-  }
 
   const Entry& entry(Link link) const { return entries_[link - 1]; }
   Entry& entry(Link link) { return entries_[link - 1]; }

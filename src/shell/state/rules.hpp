@@ -98,8 +98,7 @@ class Rules {
   /// `[^a]`, more classes, and the shell options about patterns. GLOBIGNORE.
   const bool has_bash_patterns = bash_;
   const bool sorts_by_locale = bash_;
-  /// bash's directives, escapes and statuses for printf.
-  const bool has_bash_printf = bash_;
+  const bool printf_has_long_reals = native_;
   /// With xpg_echo, echo takes no options.
   const bool xpg_echo_is_strict = !native_;
   /// cd does not try the path as it was given, once its logical form has failed.

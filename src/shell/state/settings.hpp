@@ -11,7 +11,9 @@
 #include "base/ref.hpp"
 #include "shell/state/aliases.hpp"
 #include "shell/state/command_traps.hpp"
+#include "shell/state/completions.hpp"
 #include "shell/state/directory.hpp"
+#include "shell/state/directory_stack.hpp"
 #include "shell/state/frames.hpp"
 #include "shell/state/options.hpp"
 #include "shell/state/recent.hpp"
@@ -73,6 +75,8 @@ struct Settings {
   Traps traps;
   CommandTraps command_traps;
   Directory directory;
+  DirectoryStack directory_stack;
+  Completions completions;
   std::uint64_t search_generation = 1;  // Remembered locations hold while this stays the same.
   signals::Set running_traps = 0;       // A trap does not interrupt its own action.
   std::uint32_t line = 0;

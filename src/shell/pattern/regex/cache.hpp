@@ -24,12 +24,18 @@ class Cache {
   /// `mode` stands for whatever else the result of `compile()` depends on.
   template <typename Compile>
   Ref<T> get(std::string_view source, unsigned mode, Compile compile) {
-    Entry& entry = entries_[(std::hash<std::string_view>()(source) + mode) % slots];
-    if (entry.compiled && entry.mode == mode && entry.source == source) return entry.compiled;
+    // There are two places for each, so that two texts used in turn do not evict each other.
+    const std::size_t slot = (std::hash<std::string_view>()(source) + mode) % slots;
+    Entry& entry = entries_[slot];
+    Entry& other = entries_[slot ^ 1U];
+    for (const Entry* known : {&entry, &other}) {
+      if (known->compiled && known->mode == mode && known->source == source) return known->compiled;
+    }
     Ref<T> compiled = compile();
     if (!compiled) return compiled;
     const std::size_t footprint = source.size() + compiled->footprint();
     if (footprint > capacity / 4) return compiled;
+    if (entry.compiled) std::swap(entry, other);
     evict(entry);
     while (footprint_ + footprint > capacity) evict(entries_[next_victim_++ % slots]);
     entry.source = source;
