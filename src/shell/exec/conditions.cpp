@@ -1,5 +1,6 @@
 #include "shell/exec/conditions.hpp"
 
+#include "shell/exec/test_command.hpp"
 #include "shell/exec/tracing.hpp"
 #include "shell/exec/traps.hpp"
 #include "shell/expand/arithmetic.hpp"
@@ -45,7 +46,7 @@ Flow Conditions::run(const syntax::TestCommand& node, Mode mode) {
   Flow flow = Flow::next;
   if (!traps.announce(node, flow)) return flow;
   const ArenaScope temporaries(arena);
-  state.status = 2;  // [[ ]] GOES HERE
+  flow = run_test_command(*node.test, expander, io, tracer);
   state.recent.end_command(state.status);
   return flow;
 }

@@ -8,6 +8,7 @@ namespace spry::exec {
 
 struct ConditionsUses {
   state::State& state;
+  io::Table& io;
   Arena& arena;
   expand::Expander& expander;
   TrapRunner& traps;

@@ -42,7 +42,7 @@ struct Shell {
   Walker walker{{state, io, arena, expander, simple, loops, calls, traps, redirector, bodies,
                  pipelines, conditions}};
   LoopRunner loops{{state, io, arena, expander, walker, traps, conditions, running, pulse}};
-  Conditions conditions{{state, arena, expander, traps, tracer, running}};
+  Conditions conditions{{state, io, arena, expander, traps, tracer, running}};
   SimpleCommands simple{{state, io, arena, expander, subshells, programs, calls, traps, redirector,
                          bodies, tracer, host, running}};
   Calls calls{{state, io, expander, walker, traps, pulse}};
