@@ -45,10 +45,11 @@ class Code {
 
   void finish(Fault fault, Program& program) {
     is_sealed_ = false;
-    if (fault.error != Error::none) emit(Operation::fail).position = fault.position;
+    emit(fault.error == Error::none ? Operation::finish : Operation::fail).position =
+        fault.position;
     program.code = {code_, size_};
-    // No instruction pushes more than one value, but `locate`, whose store pushes none.
-    program.stack = arena_.allocate_array<std::int64_t>(size_ + 1);
+    // Only `locate` pushes two values, and its store pushes none. Loading uses two above the top.
+    program.stack = arena_.allocate_array<std::int64_t>(size_ + 2);
     program.error = fault.error;
   }
 

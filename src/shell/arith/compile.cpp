@@ -19,8 +19,11 @@ class Compiler {
 
   Program compile() {
     skip_spaces(rest_);
-    if (is_extended() && rest_.empty()) return program_;
-    sequence();
+    if (is_extended() && rest_.empty()) {
+      code_.emit(Operation::load);
+    } else {
+      sequence();
+    }
     if (!rest_.empty()) fail_at_operator(Error::missing_operator);
     code_.finish(fault_, program_);
     return program_;

@@ -30,26 +30,25 @@ constexpr std::int64_t raise(std::int64_t base, std::int64_t exponent) {
 ///     load(const Element&, const Argument*, int64_t& place, int64_t& value)
 ///     store(const Element&, const Argument*, const int64_t* place_or_null, int64_t value)
 template <typename Environment>
-Fault evaluate(const Program& program, const Argument* arguments, Environment& environment,
-               std::int64_t& result) {
+[[gnu::always_inline]] inline Fault evaluate(const Program& program, const Argument* arguments,
+                                             Environment& environment, std::int64_t& result) {
   constexpr Fault refused{Error::refused};
   using detail::bits;
   using detail::wrap;
   std::int64_t a = 0;
   std::int64_t* top = program.stack;
-  const Instruction* const end = program.code.data() + program.code.size();
-  for (const Instruction* next = program.code.data(); next != end; ++next) {
-    std::int64_t b = 0;
-    if (next->operand == Operand::constant) {
-      b = next->value;
+  for (const Instruction* next = program.code.data();; ++next) {
+    std::int64_t b = next->value;
+    if (next->operand == Operand::constant) [[likely]] {
     } else if (next->operand == Operand::variable) {
       if (!environment.load(next->variable, b)) return refused;
     } else if (next->operand == Operand::stack) {
       b = std::exchange(a, *--top);
     } else if (next->operand == Operand::argument) {
-      b = arguments[next->value].number;
-    } else if (!environment.load(*next->element, arguments, *top, b)) {
-      return refused;
+      b = arguments[b].number;
+    } else {
+      if (!environment.load(*next->element, arguments, top[0], top[1])) return refused;
+      b = top[1];
     }
     switch (next->operation) {
       case Operation::load: *top++ = std::exchange(a, b); break;
@@ -97,13 +96,14 @@ Fault evaluate(const Program& program, const Argument* arguments, Environment& e
         if (!environment.store(*next->element, arguments, nullptr, a)) return refused;
         break;
       case Operation::locate:
-        if (!environment.load(*next->element, arguments, top[1], b)) return refused;
-        *top = std::exchange(a, b);
+        if (!environment.load(*next->element, arguments, top[1], top[0])) return refused;
+        std::swap(a, top[0]);
         top += 2;
         break;
       case Operation::store_located:
         if (!environment.store(*next->element, arguments, --top, a)) return refused;
         break;
+      case Operation::finish: result = a; return {};
       case Operation::fail: return {program.error, next->position};
       case Operation::skip: next += b; break;
       case Operation::skip_if_zero_else_pop:
@@ -117,10 +117,9 @@ Fault evaluate(const Program& program, const Argument* arguments, Environment& e
       case Operation::pop_and_skip_if_zero:
         if (std::exchange(a, *--top) == 0) next += b;
         break;
+      default: __builtin_unreachable();
     }
   }
-  result = a;
-  return {};
 }
 
 }  // namespace spry::arith

@@ -47,7 +47,9 @@ enum class Operation : std::uint8_t {
   skip_if_zero_else_pop,
   skip_if_nonzero_else_pop,
   pop_and_skip_if_zero,
-  fail,  // Ends a program whose text has an error.
+  // One of these is last.
+  finish,
+  fail,  // The text has an error.
 };
 
 enum class Operand : std::uint8_t { constant, variable, argument, stack, element };
@@ -99,6 +101,13 @@ struct Fault {
 /// An expression, compiled for an accumulator machine. It must not be run while it is running.
 /// As in bash, what precedes an error in the text is still carried out.
 struct Program {
+  /// Null unless all that it does is load one operand.
+  const Instruction* lone_load() const {
+    return code.size() == 2 && code[0].operation == Operation::load && error == Error::none
+               ? code.data()
+               : nullptr;
+  }
+
   std::span<const Instruction> code = {};
   std::int64_t* stack = nullptr;
   std::string_view source = {};

@@ -11,17 +11,49 @@
 namespace spry::expand {
 namespace {
 
-void note_lone_operand(Expander& expander, const syntax::Expression& expression,
-                       CompiledArithmetic& compiled) {
-  if (compiled.program.code.size() != 1 || compiled.program.error != arith::Error::none) return;
-  const arith::Instruction& only = compiled.program.code[0];
-  if (only.operation != arith::Operation::load) return;
-  if (only.operand == arith::Operand::constant) {
-    compiled.constant = only.value;
-  } else if (only.operand == arith::Operand::variable) {
-    compiled.lone_value = &static_cast<state::Variable*>(only.variable)->value();
-  } else if (expression.count == 1 && is_plain(*expression.first, syntax::Parameter::named)) {
-    compiled.lone_value = &expander.variable(*expression.first).value();
+/// What the instruction's operand is the value of, if it is name or $name.
+const state::Value* operand_value(Expander& expander, const syntax::Expression& expression,
+                                  const arith::Instruction& instruction) {
+  if (instruction.operand == arith::Operand::variable)
+    return &static_cast<state::Variable*>(instruction.variable)->value();
+  if (instruction.operand != arith::Operand::argument) return nullptr;
+  std::int64_t position = instruction.value;
+  for (const syntax::Part& part : expression.parts()) {
+    if (!is_literal(part) && position-- == 0 && is_plain(part, syntax::Parameter::named))
+      return &expander.variable(part).value();
+  }
+  return nullptr;
+}
+
+void find_form(Expander& expander, const syntax::Expression& expression,
+               CompiledArithmetic& compiled) {
+  using arith::Operation;
+  using Form = CompiledArithmetic::Form;
+  const std::span<const arith::Instruction> code = compiled.program.code;
+  if (compiled.program.error != arith::Error::none || code.size() > 3 ||
+      code[0].operation != Operation::load) {
+    return;
+  }
+  if (code.size() == 2 && code[0].operand == arith::Operand::constant) {
+    compiled.form = Form::constant;
+    compiled.constant = code[0].value;
+  }
+  compiled.left = operand_value(expander, expression, code[0]);
+  if (compiled.left == nullptr) return;
+  const arith::Instruction& second = code[1];
+  if (second.operand != arith::Operand::constant) {
+    compiled.right = operand_value(expander, expression, second);
+    if (second.operation == Operation::less && compiled.right != nullptr)
+      compiled.form = Form::less;
+  } else if (second.operation == Operation::less) {
+    compiled.form = Form::less_than_constant;
+    compiled.constant = second.value;
+  } else if (second.operation == Operation::add || second.operation == Operation::finish) {
+    compiled.form = Form::sum;
+    compiled.constant = second.value;
+  } else if (second.operation == Operation::subtract && second.value >= 0) {
+    compiled.form = Form::sum;
+    compiled.constant = -second.value;
   }
 }
 
@@ -38,7 +70,9 @@ void note_lone_operand(Expander& expander, const syntax::Expression& expression,
   PinningResolver resolver(expander.state().variables, *expander.unit);
   compiled->program =
       arith::compile(arena.copy(source.result()), Calculator::grammar(expander), arena, resolver);
-  note_lone_operand(expander, expression, *compiled);
+  compiled->is_closed =
+      compiled->program.error == arith::Error::none && compiled->argument_count == 0;
+  find_form(expander, expression, *compiled);
   return *(expression.program = compiled);
 }
 
@@ -78,15 +112,12 @@ const arith::Argument* expand_arguments(Expander& expander, const syntax::Expres
   return arguments;
 }
 
-}  // namespace
-
-bool evaluate(Expander& expander, const syntax::Expression& expression, std::int64_t& result,
-              std::string_view command) {
-  const CompiledArithmetic& compiled = compiled_form(expander, expression);
-  const arith::Program& program = compiled.program;
+[[gnu::noinline]] bool expand_and_run(Expander& expander, const syntax::Expression& expression,
+                                      std::int64_t& result, std::string_view command) {
+  const arith::Program& program = compiled_form(expander, expression).program;
   Calculator calculator(expander, command);
   const bool is_usable = program.error == arith::Error::none && expander.takes_shortcuts();
-  if (is_usable && compiled.argument_count == 0) return calculator.run(program, nullptr, result);
+
   const ArenaScope temporaries(expander.arena());
   bool is_sure = !program.minds_signs;
   const arith::Argument* arguments = expand_arguments(expander, expression, is_sure);
@@ -94,6 +125,16 @@ bool evaluate(Expander& expander, const syntax::Expression& expression, std::int
   if (!is_usable) return calculator.run_template(program.source, arguments, result);
   return is_sure ? calculator.run(program, arguments, result)
                  : calculator.run_with_any(program, arguments, result);
+}
+
+}  // namespace
+
+bool evaluate_in_full(Expander& expander, const syntax::Expression& expression,
+                      std::int64_t& result, std::string_view command) {
+  const CompiledArithmetic* compiled = expression.program;
+  if (compiled == nullptr || !compiled->is_closed || !expander.takes_shortcuts())
+    return expand_and_run(expander, expression, result, command);
+  return Calculator(expander, command).run(compiled->program, nullptr, result);
 }
 
 bool evaluate_and_show(Expander& expander, const syntax::Expression& expression,

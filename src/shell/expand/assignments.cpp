@@ -59,7 +59,24 @@ bool assign_integer(Expander& expander, const Reference& target, std::string_vie
   return expander.state().variables.assign(*target.variable, number);
 }
 
-bool assign_element(Expander& expander, const syntax::Assignment& assignment) {
+[[gnu::noinline]] bool assign_word(Expander& expander, const syntax::Assignment& assignment) {
+  Variable& variable = expander.variable(assignment);
+  const syntax::Word& word = assignment.value;
+  std::string_view text;
+  if (assignment.appends || extends_itself(expander, variable, word)) {
+    return expander.join(word.parts().subspan(assignment.appends ? 0 : 1), text) &&
+           assign_text(expander, variable, text, true);
+  }
+  return expander.text(word, text) && expander.assign(variable, text);
+}
+
+[[gnu::noinline]] bool assign_number(Expander& expander, Variable& variable,
+                                     const syntax::Expression& expression) {
+  std::int64_t number = 0;
+  return evaluate(expander, expression, number) && expander.assign(variable, number);
+}
+
+[[gnu::noinline]] bool assign_element(Expander& expander, const syntax::Assignment& assignment) {
   if (assignment.array != nullptr) {
     return expander.fail({assignment.name, "[", assignment.subscript->source,
                           "]: cannot assign list to array member"});
@@ -79,11 +96,11 @@ bool assign_element(Expander& expander, const syntax::Assignment& assignment) {
 
 }  // namespace
 
-bool Expander::assign_with_care(Variable& target, std::string_view text) {
+[[gnu::noinline]] bool Expander::assign_with_care(Variable& target, std::string_view text) {
   return assign_text(*this, target, text);
 }
 
-bool Expander::assign_with_care(Variable& target, std::int64_t number) {
+[[gnu::noinline]] bool Expander::assign_with_care(Variable& target, std::int64_t number) {
   if (target.has(Variable::nameref)) return assign_text(*this, target, Decimal(number));
   return state_.variables.assign(target, number) || refuse_readonly(target);
 }
@@ -91,23 +108,18 @@ bool Expander::assign_with_care(Variable& target, std::int64_t number) {
 bool assign(Expander& expander, const syntax::Assignment& assignment) {
   if (assignment.subscript != nullptr) return assign_element(expander, assignment);
   if (assignment.array != nullptr) return assign_list(expander, assignment);
-  Variable& variable = expander.variable(assignment);
   const syntax::Word& word = assignment.value;
-  const Shape shape = shape_of(word);
-  std::string_view text;
-  if (assignment.appends || extends_itself(expander, variable, word)) {
-    return expander.join(word.parts().subspan(assignment.appends ? 0 : 1), text) &&
-           assign_text(expander, variable, text, true);
+  Variable* const variable = assignment.variable;
+  if (variable == nullptr || assignment.appends) return assign_word(expander, assignment);
+  const auto shape = static_cast<Shape>(word.shape & WordFacts::shape);
+  if (shape == Shape::arithmetic)
+    return assign_number(expander, *variable, *word.first->expression);
+  if (is_variable(shape) && word.first->variable != nullptr) {
+    const state::Value& value = word.first->variable->value();
+    if (std::int64_t number = 0; value.holds_integer() && value.integer(number))
+      return expander.assign(*variable, number);
   }
-  std::int64_t number = 0;
-  if (shape == Shape::arithmetic) {
-    return evaluate(expander, *word.first->expression, number) && expander.assign(variable, number);
-  }
-  if (is_variable(shape)) {
-    const state::Value& value = expander.variable(*word.first).value();
-    if (value.holds_integer() && value.integer(number)) return expander.assign(variable, number);
-  }
-  return expander.text(word, text) && expander.assign(variable, text);
+  return assign_word(expander, assignment);
 }
 
 bool assign_text(Expander& expander, Variable& variable, std::string_view value, bool appends) {

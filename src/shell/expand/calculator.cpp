@@ -34,6 +34,20 @@ std::string_view argument_text(Expander& expander, const Argument& argument) {
   return {argument.text, static_cast<std::size_t>(argument.number)};
 }
 
+/// Has no effect. False unless the subscript is one operand, which is an integer.
+bool peek_index(const arith::Element& element, const Argument* arguments, std::int64_t& index) {
+  const arith::Instruction* only = element.index.lone_load();
+  if (only == nullptr) return false;
+  if (only->operand == arith::Operand::variable)
+    return static_cast<state::Variable*>(only->variable)->value().integer(index);
+  if (only->operand == arith::Operand::argument) {
+    index = arguments[element.first_argument].number;
+    return arguments[element.first_argument].is_integer();
+  }
+  index = only->value;
+  return only->operand == arith::Operand::constant;
+}
+
 bool suits(const Program& program, const Argument* arguments) {
   if (program.error != arith::Error::none) return false;
   return std::ranges::all_of(program.code, [&](const arith::Instruction& instruction) {
@@ -51,6 +65,12 @@ bool Calculator::fail(arith::Fault fault, std::string_view source, const Argumen
                   arith::describe(fault, source, arguments, grammar(expander_))},
                  Severity::command);
   return fail_as_asker();
+}
+
+[[gnu::noinline]] bool Calculator::run(const Program& program, const Argument* arguments,
+                                       std::int64_t& result) {
+  const arith::Fault fault = arith::evaluate(program, arguments, *this, result);
+  return fault.error == arith::Error::none || fail(fault, program.source, arguments);
 }
 
 bool Calculator::run_with_any(const Program& program, const Argument* arguments,
@@ -107,7 +127,8 @@ bool Calculator::run_text(std::string_view text, const Argument* arguments, std:
   return run(program, arguments, result);
 }
 
-bool Calculator::load_with_care(state::Variable& variable, std::int64_t& value) {
+[[gnu::noinline]] bool Calculator::load_with_care(state::Variable& variable, std::int64_t& value) {
+  if (variable.value().integer(value)) return true;
   const ArenaScope temporaries(expander_.arena());
   Reference reference;
   return follow(expander_, variable, reference) && load(reference, value);
@@ -185,6 +206,19 @@ bool Calculator::locate(const arith::Element& element, const Argument* arguments
 
 bool Calculator::load(const arith::Element& element, const Argument* arguments, std::int64_t& place,
                       std::int64_t& value) {
+  const state::Variable& variable =
+      array_of(expander_, *static_cast<state::Variable*>(element.variable));
+  const state::IndexedArray* array = variable.indexed_array();
+  if (array != nullptr && peek_index(element, arguments, place)) {
+    const state::Element* found = array->find(place);
+    if (found != nullptr && found->integer(value)) return true;
+  }
+  return load_with_care(element, arguments, place, value);
+}
+
+[[gnu::noinline]] bool Calculator::load_with_care(const arith::Element& element,
+                                                  const Argument* arguments, std::int64_t& place,
+                                                  std::int64_t& value) {
   const ArenaScope temporaries(expander_.arena());
   Reference reference;
   if (!locate(element, arguments, nullptr, reference)) return false;

@@ -21,10 +21,7 @@ class Calculator {
   }
 
   /// For a program whose arguments, if it has any, are all that it took them for.
-  bool run(const arith::Program& program, const arith::Argument* arguments, std::int64_t& result) {
-    const arith::Fault fault = arith::evaluate(program, arguments, *this, result);
-    return fault.error == arith::Error::none || fail(fault, program.source, arguments);
-  }
+  bool run(const arith::Program& program, const arith::Argument* arguments, std::int64_t& result);
 
   /// Uses the program if that gives what its text would, with the arguments written into it.
   bool run_with_any(const arith::Program& program, const arith::Argument* arguments,
@@ -41,7 +38,13 @@ class Calculator {
 
   bool load(void* slot, std::int64_t& value) {
     auto& variable = *static_cast<state::Variable*>(slot);
-    return variable.value().integer(value) || load_with_care(variable, value);
+    if (variable.value().holds_integer()) [[likely]]
+      return variable.value().integer(value);
+    // Apart, so that `value` can stay in a register.
+    std::int64_t found = 0;
+    const bool is_found = load_with_care(variable, found);
+    value = found;
+    return is_found;
   }
 
   bool store(void* slot, std::int64_t value) {
@@ -56,6 +59,8 @@ class Calculator {
  private:
   bool load_with_care(state::Variable& variable, std::int64_t& value);
   bool load(const Reference& reference, std::int64_t& value);
+  bool load_with_care(const arith::Element& element, const arith::Argument* arguments,
+                      std::int64_t& place, std::int64_t& value);
   bool locate(const arith::Element& element, const arith::Argument* arguments,
               const std::int64_t* place, Reference& reference);
   bool find_index(const arith::Element& element, const arith::Argument* arguments,

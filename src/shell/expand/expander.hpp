@@ -163,7 +163,7 @@ class Expander {
 
   /// As name=content does. `content` is text or an integer.
   template <typename Content>
-  bool assign(state::Variable& target, Content content) {
+  [[gnu::always_inline]] bool assign(state::Variable& target, Content content) {
     return state_.variables.try_assign(target, content) || assign_with_care(target, content);
   }
 

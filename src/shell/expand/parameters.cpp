@@ -77,6 +77,15 @@ bool modify_scalar(Expander& expander, const Part& part, Text value, std::string
   return true;
 }
 
+[[gnu::noinline]] bool text_in_full(Expander& expander, const Part& part,
+                                    std::string_view& result) {
+  if (part.modifier == Modifier::invalid) [[unlikely]]
+    return expander.fail({part.text()});
+  Text value;
+  if (!find_scalar(expander, part, value)) return extended_text(expander, part, result);
+  return modify_scalar(expander, part, value, result);
+}
+
 bool add_each_parameter(Expander& expander, const Part& part, Builder& builder) {
   Fields items = expander.state().parameters.items();
   if (trims(part.modifier)) {
@@ -161,15 +170,8 @@ Text unnamed_value(Expander& expander, const Part& part) {
   }
 }
 
-bool peek_text(Expander& expander, const Part& part, std::string_view& result) {
-  if (!is_plain(part, Parameter::named) && !is_plain(part, Parameter::positional)) return false;
-  Text value;
-  if (!find_scalar(expander, part, value) || !value) return false;
-  result = *value;
-  return true;
-}
-
-bool peek_integer(Expander& expander, const Part& part, std::int64_t& result) {
+[[gnu::noinline]] bool peek_integer_in_full(Expander& expander, const Part& part,
+                                            std::int64_t& result) {
   if (part.kind == syntax::PartKind::extended) return peek_size(expander, part, result);
   if (part.kind != syntax::PartKind::parameter || part.modifier > Modifier::length) return false;
   const state::State& state = expander.state();
@@ -194,10 +196,12 @@ bool peek_integer(Expander& expander, const Part& part, std::int64_t& result) {
 }
 
 bool parameter_text(Expander& expander, const Part& part, std::string_view& result) {
-  if (part.modifier == Modifier::invalid) [[unlikely]]
-    return expander.fail({part.text()});
-  Text value;
-  if (!find_scalar(expander, part, value)) return extended_text(expander, part, result);
+  const Text value =
+      part.modifier != Modifier::invalid ? value_at_hand(expander.state(), part) : std::nullopt;
+  if (!value) return text_in_full(expander, part, result);
+  result = *value;
+  if (part.modifier == Modifier::none) return true;
+  if (trims(part.modifier)) return trim(expander, part.modifier, *part.operand, result);
   return modify_scalar(expander, part, value, result);
 }
 
@@ -208,7 +212,7 @@ bool add_operand(Expander& expander, const Part& part, const syntax::Word& opera
   return expander.add_parts(operand.parts(), builder, Origin::expansion);
 }
 
-bool add_parameter(Expander& expander, const Part& part, Builder& builder) {
+[[gnu::noinline]] bool add_parameter(Expander& expander, const Part& part, Builder& builder) {
   const Modifier modifier = part.modifier;
   if (modifier == Modifier::invalid) [[unlikely]]
     return expander.fail({part.text()});

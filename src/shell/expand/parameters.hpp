@@ -15,9 +15,30 @@ bool add_parameter(Expander& expander, const syntax::Part& part, Builder& builde
 bool add_operand(Expander& expander, const syntax::Part& part, const syntax::Word& operand,
                  Builder& builder);
 
-/// These two have no effect, and give false where that takes more than a look.
-bool peek_text(Expander& expander, const syntax::Part& part, std::string_view& result);
-bool peek_integer(Expander& expander, const syntax::Part& part, std::int64_t& result);
+/// The value of a positional parameter, or of a scalar that the part has found before. Empty for
+/// anything else, and if it is unset.
+[[gnu::always_inline]] inline Text value_at_hand(const state::State& state,
+                                                 const syntax::Part& part) {
+  if (part.parameter == syntax::Parameter::named) {
+    if (part.variable == nullptr || !part.variable->value().is_set()) return std::nullopt;
+    return part.variable->value().text();
+  }
+  const Fields items = state.parameters.items();
+  if (part.parameter != syntax::Parameter::positional || part.index - 1 >= items.size())
+    return std::nullopt;
+  return items[part.index - 1];
+}
+
+bool peek_integer_in_full(Expander& expander, const syntax::Part& part, std::int64_t& result);
+
+/// Has no effect, and gives false where finding the part's value takes more than a look.
+inline bool peek_integer(Expander& expander, const syntax::Part& part, std::int64_t& result) {
+  if (is_plain(part, syntax::Parameter::named) && part.variable != nullptr &&
+      part.variable->value().holds_integer()) {
+    return part.variable->value().integer(result);
+  }
+  return peek_integer_in_full(expander, part, result);
+}
 
 /// The value of any parameter but a named one. A list is joined as "$*" is.
 Text unnamed_value(Expander& expander, const syntax::Part& part);

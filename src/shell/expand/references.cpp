@@ -92,10 +92,7 @@ bool locate(Expander& expander, state::Variable& variable, const syntax::Subscri
     result.index = -1;
     return true;
   }
-  if (!peek(expander, subscript.key, result.index) &&
-      !evaluate(expander, subscript.key, result.index)) {
-    return false;
-  }
+  if (!evaluate(expander, subscript.key, result.index)) return false;
   result.index = absolute_index(array, result.index);
   return true;
 }

@@ -80,7 +80,8 @@ class Slicer {
 
   bool bound(const syntax::Expression& expression, std::int64_t& result) {
     if (peek(expander_, expression, result)) return true;
-    if (!evaluate(expander_, expression, result, part_.text())) return expander_.fail_line();
+    if (!evaluate_in_full(expander_, expression, result, part_.text()))
+      return expander_.fail_line();
     // The expression may have assigned to the variable, and so moved its text.
     const state::Variable* variable = subject_.source.variable;
     if (subject_.text && variable != nullptr && !variable->has(state::Variable::computed))

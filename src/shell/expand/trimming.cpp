@@ -40,8 +40,9 @@ void trim_affix(Expander& expander, Modifier modifier, std::string_view affix,
   trim_by(*pattern::Glob::compile(expander.arena(), source.view(), true), modifier, text);
 }
 
-bool trim_by_variable_pattern(Expander& expander, Modifier modifier, const syntax::Word& pattern,
-                              std::string_view& text) {
+[[gnu::noinline]] bool trim_by_variable_pattern(Expander& expander, Modifier modifier,
+                                                const syntax::Word& pattern,
+                                                std::string_view& text) {
   if (may_assign(pattern)) text = expander.arena().copy(text);
   // One quoted expansion, as in ${text%"$rest"}, needs no pattern.
   if (pattern.count == 1 && pattern.first->quoted && !is_literal(*pattern.first) &&

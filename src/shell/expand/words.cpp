@@ -29,11 +29,11 @@ bool report_paths(Expander& expander, const Builder& builder) {
 
 }  // namespace
 
-state::Variable& Expander::pin(std::string_view name) {
+[[gnu::noinline]] state::Variable& Expander::pin(std::string_view name) {
   return state_.variables.pinned(name, *unit);
 }
 
-bool Expander::part_text(const Part& part, std::string_view& result) {
+[[gnu::noinline]] bool Expander::part_text(const Part& part, std::string_view& result) {
   switch (part.kind) {
     case PartKind::literal: result = part.text(); return true;
     case PartKind::parameter: return parameter_text(*this, part, result);
@@ -53,7 +53,13 @@ bool Expander::part_text(const Part& part, std::string_view& result) {
 }
 
 bool Expander::add_part(const Part& part, Builder& builder) {
-  if (part.kind == PartKind::parameter) return add_parameter(*this, part, builder);
+  if (part.kind == PartKind::parameter) {
+    const std::optional<std::string_view> value =
+        part.modifier == syntax::Modifier::none ? value_at_hand(state_, part) : std::nullopt;
+    if (!value) return add_parameter(*this, part, builder);
+    builder.add(*value, origin_of(part));
+    return true;
+  }
   if (part.kind == PartKind::extended) return add_extended(*this, part, builder);
   std::string_view piece;
   if (!part_text(part, piece)) return false;
@@ -77,18 +83,21 @@ bool Expander::add_parts(std::span<const Part> parts, Builder& builder, Origin o
   return true;
 }
 
-bool Expander::join(std::span<const Part> parts, std::string_view& result, Builder::Goal goal) {
+[[gnu::noinline]] bool Expander::join(std::span<const Part> parts, std::string_view& result,
+                                      Builder::Goal goal) {
   Builder joined = builder(goal);
   if (!add_parts(parts, joined, Origin::literal)) return false;
   result = joined.result();
   return true;
 }
 
-bool Expander::build_text(std::span<const Part> parts, std::string_view& result) {
-  return parts.size() == 1 && !stack_is_low() ? part_text(parts[0], result) : join(parts, result);
+[[gnu::noinline]] bool Expander::build_text(std::span<const Part> parts, std::string_view& result) {
+  if (parts.size() != 1 || stack_is_low()) return join(parts, result);
+  if (parts[0].kind == PartKind::parameter) return parameter_text(*this, parts[0], result);
+  return part_text(parts[0], result);
 }
 
-bool Expander::push_built_fields(const Word& word) {
+[[gnu::noinline]] bool Expander::push_built_fields(const Word& word) {
   Builder fields = builder(Builder::Goal::fields);
   if (word.is_assignment && !state_.rules->tildes_follow_equals) {
     // Its tildes mean something only to a declaration utility.
@@ -109,7 +118,7 @@ bool Expander::push_built_fields(const Word& word) {
   return fields.found_paths() || report_paths(*this, fields);
 }
 
-bool Expander::push_brace_expansion(const Word& word) {
+[[gnu::noinline]] bool Expander::push_brace_expansion(const Word& word) {
   if (!state_.options.has(state::Option::braceexpand)) return push_built_fields(word);
   BraceExpansion braces(word, arena_);
   if (braces.is_too_large()) return fail({BraceExpansion::refusal});
@@ -182,7 +191,11 @@ bool Expander::peek_field(const Word& word, std::string_view& result) {
     result = part.text();
     return true;
   }
-  if (!peek_text(*this, part, result)) return false;
+  if (part.kind != PartKind::parameter || part.modifier != syntax::Modifier::none) return false;
+  if (part.parameter == Parameter::named) variable(part);
+  const Text value = value_at_hand(state_, part);
+  if (!value) return false;
+  result = *value;
   return part.quoted || (!result.empty() && !may_be_pattern(result, state_) &&
                          state_.variables.separators().span_of_field(result) == result.size());
 }
