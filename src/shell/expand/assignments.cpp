@@ -30,15 +30,18 @@ bool store_scalar(Expander& expander, Variable& variable, std::string_view value
          refuse(expander, variable, value);
 }
 
+[[gnu::cold]] bool refuse_subscript(Expander& expander, std::string_view name,
+                                    std::string_view subscript) {
+  return expander.fail({name, "[", subscript, "]: bad array subscript"}, Severity::command);
+}
+
 /// Makes name[@] of an associative array an ordinary key, and reports what can take no value.
 bool check_target(Expander& expander, Reference& target) {
   const Variable& variable = *target.variable;
   if (target.kind == Reference::Kind::every && variable.has(Variable::associative))
     target.kind = Reference::Kind::key;
-  if (target.kind == Reference::Kind::every || !target.is_valid()) {
-    return expander.fail({variable.name, "[", target.key, "]: bad array subscript"},
-                         Severity::command);
-  }
+  if (target.kind == Reference::Kind::every || !target.is_valid())
+    return refuse_subscript(expander, variable.name, target.key);
   const state::Reference* further = variable.reference();
   return !variable.has(Variable::nameref) || target.kind == Reference::Kind::whole ||
          expander.fail(
@@ -87,7 +90,8 @@ bool assign_integer(Expander& expander, const Reference& target, std::string_vie
       !locate(expander, expander.variable(assignment), *assignment.subscript, target)) {
     return false;
   }
-  if (!target.is_valid()) target.key = assignment.subscript->source;
+  if (!target.is_valid())
+    return refuse_subscript(expander, assignment.name, assignment.subscript->source);
   if (!assignment.appends && (value.holds_integer() || !target.variable->has(Variable::integer)))
     return check_target(expander, target) && store_element(expander, target, std::move(value));
   state::Element::Digits digits;

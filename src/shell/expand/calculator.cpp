@@ -106,6 +106,8 @@ bool Calculator::run_template(std::string_view text, const Argument* arguments,
 
 bool Calculator::run_text(std::string_view text, const Argument* arguments, std::int64_t& result) {
   if (parse_canonical(text, result)) return true;
+  result = 0;
+  if (text.empty() && grammar(expander_) == arith::Grammar::extended) return true;
   if (stack_is_low()) return on_fresh_stack([&] { return run_text(text, arguments, result); });
   ExpressionCache& cache = expander_.expressions();
   if (cache.depth >= deepest_evaluation)

@@ -9,7 +9,7 @@ ExpressionCache::Entry* ExpressionCache::find(std::string_view text, state::Vari
   const std::uint32_t hash = hash_text(text);
   Entry& entry = (*entries_)[hash % entries_->size()];
   if (entry.is_running) return nullptr;
-  if (same_text(entry.program.source, text)) return &entry;
+  if (!entry.program.code.empty() && same_text(entry.program.source, text)) return &entry;
   if (std::exchange(entry.last_hash, hash) != hash) return nullptr;
   entry.program = {};
   entry.pins.clear();
