@@ -5,13 +5,14 @@
 #include "api/c/plain_command.hpp"
 #include "api/core/environment.hpp"
 #include "spawn/plan.hpp"
+#include "sys/wait_status.hpp"
 
 namespace spry::api {
 
 inline constexpr const char* system_shell = "/bin/sh";
 
 /// The status that POSIX gives a command whose shell could not be run.
-inline constexpr int no_shell_status = W_EXITCODE(127, 0);
+inline constexpr int no_shell_status = sys::status_of_exit(127);
 
 const char* chosen_shell();
 

@@ -9,6 +9,7 @@
 #include "api/core/pipe.hpp"
 #include "spawn/engine.hpp"
 #include "sys/raw.hpp"
+#include "sys/wait_status.hpp"
 
 namespace spry::api {
 namespace {
@@ -29,8 +30,8 @@ int wait_for(const Process& process, int options, siginfo_t& news) {
 }
 
 int as_wait_status(const siginfo_t& news) {
-  if (news.si_code == CLD_EXITED) return W_EXITCODE(news.si_status, 0);
-  return news.si_status | (news.si_code == CLD_DUMPED ? WCOREFLAG : 0);
+  if (news.si_code == CLD_EXITED) return sys::status_of_exit(news.si_status);
+  return sys::status_of_death(news.si_status, news.si_code == CLD_DUMPED);
 }
 
 /// Since Linux 6.15 a pidfd keeps the status of a child that other code reaped, or that nobody

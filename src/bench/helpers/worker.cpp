@@ -19,7 +19,8 @@ void touch_heap(std::size_t size) {
   require(heap != MAP_FAILED, "mmap");
   // Whether there are huge pages depends on the moment, and changes a fork's cost a hundredfold.
   madvise(heap, size, MADV_NOHUGEPAGE);
-  madvise(heap, size, MADV_POPULATE_WRITE);
+  constexpr int populate_write = 23;  // MADV_POPULATE_WRITE, which older headers lack.
+  madvise(heap, size, populate_write);
   const auto page = static_cast<std::size_t>(getpagesize());
   for (std::size_t at = 0; at < size; at += page) static_cast<volatile char*>(heap)[at] = 1;
 }
