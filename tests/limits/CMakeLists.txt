@@ -14,3 +14,7 @@ foreach(shell IN LISTS shells)
     Python3::Interpreter -B ${CMAKE_CURRENT_SOURCE_DIR}/limits_test.py $<TARGET_FILE:${shell}>)
   set_tests_properties(limits.${shell} PROPERTIES LABELS limits TIMEOUT 300)
 endforeach()
+
+add_test(NAME limits.memory COMMAND
+  Python3::Interpreter -B ${CMAKE_CURRENT_SOURCE_DIR}/memory_test.py $<TARGET_FILE:spry>)
+set_tests_properties(limits.memory PROPERTIES LABELS limits TIMEOUT 300)

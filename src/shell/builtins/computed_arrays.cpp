@@ -93,8 +93,9 @@ void ComputedVariables::list(Special which) {
 }
 
 void ComputedVariables::fill_table(Special which, Ref<state::Compound>& array) {
-  // The sizes of bash's own tables, which decide the order.
-  auto* table = new state::AssociativeArray(which == Special::aliases ? 64 : 256);
+  using Table = state::AssociativeArray;
+  auto* table = new Table(which == Special::aliases ? Table::buckets_of_aliases
+                                                    : Table::buckets_of_locations);
   array = Ref<state::Compound>(table);
   if (which == Special::aliases) {
     for (const auto& [name, text] : state_.aliases.all()) table->set(name, state::Element(text));

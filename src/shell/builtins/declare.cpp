@@ -159,7 +159,8 @@ Result declare_variables(Context& context, const DeclareOptions& options, Argume
   state::State& state = context.state;
   int status = 0;
   for (const std::string_view text : words) {
-    if (const auto word = DeclaredWord::parse(text)) {
+    if (const auto word =
+            DeclaredWord::parse(text, state.options.has(state::Shopt::assoc_expand_once))) {
       if (declarer.declare(*word)) continue;
       if (declarer.flow() != state::Flow::next) return {state.status, declarer.flow()};
       status = 1;

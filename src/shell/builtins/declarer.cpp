@@ -20,12 +20,15 @@ bool assigns(const DeclaredWord& word) { return word.value || word.list != nullp
 
 }  // namespace
 
-std::optional<DeclaredWord> DeclaredWord::parse(std::string_view word) {
+std::optional<DeclaredWord> DeclaredWord::parse(std::string_view word, bool keys_are_literal) {
   DeclaredWord result{word.substr(0, name_length(word))};
   if (result.name.empty()) return std::nullopt;
   std::size_t end = result.name.size();
   if (end < word.size() && word[end] == '[') {
     end = std::max(end, syntax::reference_length(word));
+    if (const std::size_t close = word.find("]=");
+        keys_are_literal && close != std::string_view::npos && end == result.name.size())
+      end = close + 1;
     result.subscript = word.substr(result.name.size(), end - result.name.size());
   }
   if (end == word.size()) return result;

@@ -22,8 +22,8 @@ struct DeclareOptions {
 
 /// An argument of the form name[subscript]+=value, where all but the name are optional.
 struct DeclaredWord {
-  /// Empty if it has no such form.
-  static std::optional<DeclaredWord> parse(std::string_view word);
+  /// Empty if it has no such form. A literal key need not balance its brackets and quotes.
+  static std::optional<DeclaredWord> parse(std::string_view word, bool keys_are_literal = false);
 
   std::string_view name;
   std::string_view subscript = {};  // With its brackets.

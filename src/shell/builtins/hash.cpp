@@ -31,10 +31,12 @@ void list_remembered(Context& context, const HashRequest& request) {
   if (!request.as_commands && !(all.empty() && context.state.options.has(state::Option::posix))) {
     print(context, {all.empty() ? "hash: hash table empty\n" : "hits\tcommand\n"});
   }
-  for (const state::Command* command : all) {
+  state::AssociativeArray locations(state::AssociativeArray::buckets_of_locations);
+  for (const auto* each : all) locations.set(each->name, state::Element(commands.location(*each)));
+  locations.for_each([&](std::string_view name, const state::Element& location) {
     if (!request.as_commands) print(context, {"   0\t"});  // Uses are not counted.
-    print_remembered(context, request, command->name, commands.location(*command), false);
-  }
+    print_remembered(context, request, name, location.stored_text(), false);
+  });
 }
 
 /// False if there is no such program.

@@ -5,6 +5,7 @@
 #include "shell/builtins/declare.hpp"
 #include "shell/exec/builtin_host.hpp"
 #include "shell/exec/targets.hpp"
+#include "shell/expand/braces.hpp"
 
 namespace spry::exec {
 
@@ -12,12 +13,24 @@ using builtins::Builtin;
 
 namespace {
 
+/// The words that braces make are no assignments any more.
+bool has_braces_to_expand(expand::Expander& expander, const syntax::Word& word) {
+  if (!word.may_brace_expand || !expander.state().options.has(state::Option::braceexpand)) {
+    return false;
+  }
+  expand::BraceExpansion words(word, expander.arena());
+  return words.is_too_large() || (words.next() != nullptr && words.next() != nullptr);
+}
+
 /// `command` is the built-in's name and the fields after it.
 bool add_declared(BuiltinHost& host, const syntax::Word& word, Arguments command,
                   expand::Expander::FieldList& fields) {
   const syntax::Assignment* assignment = word.assignment();
-  if (assignment == nullptr || assignment->array == nullptr) return fields.add_whole(word);
+  if (assignment != nullptr && assignment->array == nullptr) return fields.add_whole(word);
   builtins::Context context = host.context(command[0]);
+  if (assignment == nullptr) {
+    return has_braces_to_expand(context.expander, word) ? fields.add(word) : fields.add_whole(word);
+  }
   if (!builtins::assign_declared_list(context, command, *assignment)) return false;
   syntax::Part name;
   name.quoted = true;

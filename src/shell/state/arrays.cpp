@@ -9,9 +9,6 @@ namespace {
 /// takes a copy. So neither the copy nor the record can cost much more than the changes did.
 constexpr std::size_t changes_before_copy = 32;
 
-/// What bash gives a scalar that becomes an associative array.
-constexpr std::uint32_t buckets_after_conversion = 128;
-
 template <typename Array>
 constexpr Variable::Attributes kind_of =
     std::is_same_v<Array, IndexedArray> ? Variable::indexed : Variable::associative;
@@ -29,8 +26,8 @@ void Variables::adopt(Variable& variable, Compound* compound) {
 void Variables::turn_into_array(Variable& variable) {
   const Value& scalar = variable.value_;
   if (variable.has(Variable::associative)) {
-    auto* array =
-        scalar.is_set() ? new AssociativeArray(buckets_after_conversion) : new AssociativeArray;
+    auto* array = scalar.is_set() ? new AssociativeArray(AssociativeArray::buckets_after_conversion)
+                                  : new AssociativeArray;
     adopt(variable, array);
     if (scalar.is_set()) array->set("0", Element(scalar.text()));
   } else {

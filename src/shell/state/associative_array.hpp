@@ -15,9 +15,11 @@ namespace spry::state {
 /// function, the number of buckets and the order within one are those that give it.
 class AssociativeArray final : public Compound {
  public:
-  /// That of an array that is declared as one. bash's own tables, and a scalar that is converted,
-  /// have others.
+  /// How many buckets bash starts with, by what the table is.
   static constexpr std::uint32_t usual_buckets = 1024;
+  static constexpr std::uint32_t buckets_after_conversion = 128;  // From a scalar.
+  static constexpr std::uint32_t buckets_of_locations = 256;
+  static constexpr std::uint32_t buckets_of_aliases = 64;
 
   explicit AssociativeArray(std::uint32_t buckets = usual_buckets) : first_buckets_(buckets) {}
   AssociativeArray(const AssociativeArray& other);

@@ -87,7 +87,9 @@ class RandomScript {
         variables.mark_exported(variable);
         entry.is_exported = true;
         break;
-      default: variables.unset(variable); entry = {};
+      default:
+        variables.unset(variable);
+        entry = {std::nullopt, entry.is_exported && variable.is_local()};
     }
   }
 
