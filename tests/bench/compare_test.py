@@ -143,6 +143,11 @@ class CompareTest(BenchTest):
         self.assertFalse(page.tags & {"script", "link", "img"} | page.attributes & {"src", "href"})
         self.assertIn("json: =1+1", self.bench("stat", "json")[0])
 
+    def test_the_histograms_share_no_table_with_the_resources(self):
+        tables = self.bench("compare", *BRIEF, "true", "--html", "-")[0].split("<table>")[1:]
+        self.assertEqual([("<svg" in each, "Faults" in each) for each in tables],
+                         [(True, False), (False, True)])
+
     def on_terminal(self):
         ours, theirs = pty.openpty()
         self.bench("compare", *BRIEF, "true", stdout=theirs, stderr=theirs)

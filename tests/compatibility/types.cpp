@@ -6,7 +6,13 @@
 
 /// Only the function's type is kept.
 #define SIGNATURE(name) decltype(&(name)) name##_signature
-#define MEMBER(owner, name) decltype(&spry::owner::name) owner##_##name
+#define MEMBER(owner, name) decltype(result_of(&spry::owner::name)) owner##_##name
+
+// abidiff does not look into a pointer to a member.
+template <class Value, class Owner, class... Parameters>
+Value result_of(Value (Owner::*)(Parameters...));
+template <class Value, class Owner, class... Parameters>
+Value result_of(Value (Owner::*)(Parameters...) const);
 
 using spry::Child;
 using spry::Command;
