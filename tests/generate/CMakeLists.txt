@@ -12,7 +12,10 @@ endif()
 if(SPRY_SANITIZE)
   add_test(NAME generate.detach
            COMMAND compare-scripts --sanitized --count 40 --budget 12 --sweep 12 $<TARGET_FILE:spry>)
+  add_test(NAME generate.bash.detach COMMAND compare-scripts
+           --bash --sanitized --count 15 --budget 12 --sweep 8 $<TARGET_FILE:spry>)
 else()
+  add_test(NAME generate.bash COMMAND compare-scripts --bash --count 300 $<TARGET_FILE:spry>)
   add_test(NAME generate.small COMMAND compare-scripts --count 500 $<TARGET_FILE:spry>)
   add_test(NAME generate.large
            COMMAND compare-scripts --seed 1000000 --count 100 --budget 30 $<TARGET_FILE:spry>)

@@ -4,8 +4,6 @@
 #include <random>
 #include <stdexcept>
 
-#include "grammar.hpp"
-
 namespace spry::generate {
 namespace {
 
@@ -42,14 +40,15 @@ std::vector<std::string_view> take_alternatives(std::string_view& text) {
 
 class Generator {
  public:
-  Generator(uint64_t seed, int budget) : random_(seed), budget_(budget) {}
+  Generator(const Grammar& grammar, uint64_t seed, int budget)
+      : grammar_(grammar), random_(seed), budget_(budget) {}
 
   List script() {
     List list;
     const Place top;
-    for (const std::string_view form : opening()) list.push_back(statement(form, top));
+    for (const std::string_view form : grammar_.opening) list.push_back(statement(form, top));
     for (size_t n = 4 + below(6); n > 0; --n) list.push_back(statement(top));
-    list.push_back(statement(closing(), top));
+    for (const std::string_view form : grammar_.closing) list.push_back(statement(form, top));
     return list;
   }
 
@@ -80,7 +79,7 @@ class Generator {
   }
 
   Statement statement(const Place& place) {
-    return statement(choose(statement_forms(), place), place);
+    return statement(choose(grammar_.statements, place), place);
   }
 
   Statement statement(std::string_view form, const Place& place) {
@@ -101,7 +100,7 @@ class Generator {
         case 'v': text += "abc"[below(3)]; break;
         case 'n': text += "0123"[below(4)]; break;
         case 'u': text += std::to_string(number); break;
-        case 'w': expand(choose(word_forms(), place), place, number, out); break;
+        case 'w': expand(choose(grammar_.words, place), place, number, out); break;
         case '[': {
           const auto alternatives = take_alternatives(form);
           expand(alternatives[below(alternatives.size())], place, number, out);
@@ -124,6 +123,7 @@ class Generator {
     out.pieces.emplace_back();
   }
 
+  const Grammar& grammar_;
   std::mt19937_64 random_;
   int budget_;
   int statements_ = 0;
@@ -131,6 +131,8 @@ class Generator {
 
 }  // namespace
 
-List generate_script(uint64_t seed, int budget) { return Generator(seed, budget).script(); }
+List generate_script(const Grammar& grammar, uint64_t seed, int budget) {
+  return Generator(grammar, seed, budget).script();
+}
 
 }  // namespace spry::generate

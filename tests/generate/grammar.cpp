@@ -24,6 +24,9 @@ constexpr Hole all_holes[] = {
     {'M', process | effects, in_subshell | input},
     // With effects, so its reader must drain the pipe. Descriptor 3 may be that reader's output.
     {'E', process | output_3 | alone, in_subshell},
+    // A new shell, whose $$ is its own.
+    {'N', in_loop | in_function, in_subshell | main_shell, 1, true},
+    {'O', in_loop | in_function | effects, in_subshell, 1, true},
     {'F', ~0U, in_function},
     {'G', ~0U, in_function | effects | call_f},
 };
@@ -98,6 +101,14 @@ constexpr Form statements[] = {
     {3, 1, call_f, "@v=$(f @w)"},
     {1, 1, main_shell, "trap 'echo usr1 $n' USR1; (kill -USR1 $$; @S)"},
 
+    // Nested shells.
+    {7, 3, 0, "@[^n=2 ^a=@n @]\"$SH\" @[-c^-ec^-uc@] @N sh @w"},
+    {3, 3, 0, "@v=$(@[^exec @]\"$SH\" -c @N)"},
+    {2, 4, 0, "\"$SH\" -c @O | { @R}"},
+    {2, 3, files, "printf '#!%s\\n%s' \"$SH\" @O >|run@u; chmod +x run@u; ./run@u @w"},
+    {1, 3, main_shell,
+     "\"$SH\" -c '@[:^(: | :)^cat </dev/null@]; [ $$ != $1 ] && [ $(echo $$) = $$ ]' sh $$"},
+
     // Pipelines.
     {8, 2, 0, "{ @P} | { @R}"},
     {3, 2, 0, "@[echo \"${@v-} @n\"^printf '%s\\n' 1 '2 3' 4@] | { @R}"},
@@ -168,14 +179,14 @@ constexpr std::string_view opening_forms[] = {
 
 }  // namespace
 
-std::span<const Form> statement_forms() { return statements; }
-std::span<const Form> word_forms() { return words; }
 std::span<const Hole> holes() { return all_holes; }
-std::span<const std::string_view> opening() { return opening_forms; }
 
-std::string_view closing() {
-  return "echo \"$? ${a-U} ${b-U} ${c-U} ${r-U} $n $* $PWD\" in*; umask; "
-         "read l && read m <&4 && echo \"$l $m\" >&3";
+Grammar posix_grammar() {
+  return {{std::begin(statements), std::end(statements)},
+          {std::begin(words), std::end(words)},
+          {std::begin(opening_forms), std::end(opening_forms)},
+          {"echo \"$? ${a-U} ${b-U} ${c-U} ${r-U} $n $* $PWD\" in*; umask; "
+           "read l && read m <&4 && echo \"$l $m\" >&3"}};
 }
 
 }  // namespace spry::generate

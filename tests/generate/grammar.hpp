@@ -2,6 +2,7 @@
 
 #include <span>
 #include <string_view>
+#include <vector>
 
 namespace spry::generate {
 
@@ -38,12 +39,19 @@ struct Hole {
   bool quoted = false;
 };
 
-std::span<const Form> statement_forms();
-std::span<const Form> word_forms();
-std::span<const Hole> holes();
+struct Grammar {
+  std::vector<Form> statements;
+  std::vector<Form> words;
+  // The forms that every script starts and ends with.
+  std::vector<std::string_view> opening;
+  std::vector<std::string_view> closing;
+};
 
-// The forms that every script starts and ends with.
-std::span<const std::string_view> opening();
-std::string_view closing();
+Grammar posix_grammar();
+
+// POSIX's forms, and bash's own.
+Grammar bash_grammar();
+
+std::span<const Hole> holes();
 
 }  // namespace spry::generate

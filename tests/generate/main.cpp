@@ -1,5 +1,5 @@
-// Runs random scripts with the shell's shortcuts, without them and under dash, and shrinks each
-// script whose output, status or files differ.
+// Runs random scripts with the shell's shortcuts, without them and under dash or bash, and shrinks
+// each script whose output, status or files differ.
 
 #include <getopt.h>
 
@@ -9,6 +9,7 @@
 #include <cstdio>
 #include <cstdlib>
 #include <cstring>
+#include <optional>
 #include <stdexcept>
 #include <vector>
 
@@ -23,6 +24,7 @@ constexpr const char* usage = R"(usage: compare-scripts [OPTION...] SHELL
   --count N     how many scripts (1000)
   --budget N    a script's most processes: a fork counts 1 and a program 3 (8)
   --sweep N     also force a detach at each of the steps 1 to N (needs the test hooks)
+  --bash        in bash's dialect, through the link spry-bash beside SHELL; the peer is bash
   --peer PATH   the other shell (/usr/bin/dash); empty for none
   --failures N  stop after this many (1)
   --sanitized   the shell is built with ASan
@@ -37,7 +39,9 @@ struct Options {
   int failures = 1;
   bool sanitized = false;
   bool print = false;
-  std::string peer = "/usr/bin/dash";
+  bool is_bash = false;
+  Grammar grammar = posix_grammar();
+  std::optional<std::string> peer;
   std::string shell;
 };
 
@@ -60,10 +64,11 @@ std::string absolute(const char* path) {
 }
 
 Options parse_options(int argc, char** argv) {
-  constexpr option known[] = {
-      {"seed", 1, nullptr, 's'},      {"count", 1, nullptr, 'c'}, {"budget", 1, nullptr, 'b'},
-      {"sweep", 1, nullptr, 'w'},     {"peer", 1, nullptr, 'p'},  {"failures", 1, nullptr, 'f'},
-      {"sanitized", 0, nullptr, 'z'}, {"print", 0, nullptr, 'P'}, {}};
+  constexpr option known[] = {{"seed", 1, nullptr, 's'},      {"count", 1, nullptr, 'c'},
+                              {"budget", 1, nullptr, 'b'},    {"sweep", 1, nullptr, 'w'},
+                              {"peer", 1, nullptr, 'p'},      {"failures", 1, nullptr, 'f'},
+                              {"sanitized", 0, nullptr, 'z'}, {"print", 0, nullptr, 'P'},
+                              {"bash", 0, nullptr, 'B'},      {}};
   Options options;
   for (int letter = 0; (letter = getopt_long(argc, argv, "", known, nullptr)) != -1;) {
     switch (letter) {
@@ -74,13 +79,15 @@ Options parse_options(int argc, char** argv) {
       case 'f': options.failures = number(optarg); break;
       case 'p': options.peer = *optarg != '\0' ? absolute(optarg) : ""; break;
       case 'z': options.sanitized = true; break;
+      case 'B': options.is_bash = true; break;
       case 'P': options.print = true; break;
       default: throw std::invalid_argument(usage);
     }
   }
+  if (options.is_bash) options.grammar = bash_grammar();
   if (options.print) return options;
   if (optind + 1 != argc) throw std::invalid_argument(usage);
-  options.shell = absolute(argv[optind]);
+  options.shell = absolute(argv[optind]) + (options.is_bash ? "-bash" : "");
   return options;
 }
 
@@ -90,7 +97,8 @@ std::vector<Shell> candidates(const Options& options) {
   for (int step = 1; step <= options.sweep; ++step) {
     shells.push_back({options.shell, "SPRY_TEST_DETACH_AT=" + std::to_string(step)});
   }
-  if (!options.peer.empty()) shells.push_back({options.peer, ""});
+  const std::string peer = options.peer.value_or(options.is_bash ? "/bin/bash" : "/usr/bin/dash");
+  if (!peer.empty()) shells.push_back({peer, ""});
   return shells;
 }
 
@@ -102,7 +110,7 @@ void print_outcome(const Shell& shell, const std::string& outcome) {
 // Returns whether all agree. If not, prints a small script on which two differ.
 bool check(const Sandbox& sandbox, const Options& options, uint64_t seed) {
   const Shell plain = {options.shell, "SPRY_DISABLE=all"};
-  List script = generate_script(seed, options.budget);
+  List script = generate_script(options.grammar, seed, options.budget);
   sandbox.load(render(script));
   std::string expected = sandbox.run(plain);
   for (const Shell& shell : candidates(options)) {
@@ -130,7 +138,7 @@ int run(const Options& options) {
   auto seed = static_cast<uint64_t>(options.seed);
   if (options.print) {
     for (int i = 0; i < options.count; ++i) {
-      puts(render(generate_script(seed++, options.budget)).c_str());
+      puts(render(generate_script(options.grammar, seed++, options.budget)).c_str());
     }
     return 0;
   }

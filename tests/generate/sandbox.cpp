@@ -134,12 +134,13 @@ void Sandbox::load(const std::string& script) const { write_file(root_ + "/scrip
 int Sandbox::start(const Shell& shell, int output) const {
   const std::string log = "log_path=" + home_ + "/report";
   std::vector<std::string> variables = {
-      "PATH=/usr/bin:/bin", "HOME=" + home_, "OLDPWD=" + home_, "UBSAN_OPTIONS=" + log,
-      "ASAN_OPTIONS=detect_leaks=0:hard_rss_limit_mb=1024:" + log};
+      "PATH=/usr/bin:/bin",   "SH=" + shell.path,
+      "HOME=" + home_,        "OLDPWD=" + home_,
+      "UBSAN_OPTIONS=" + log, "ASAN_OPTIONS=detect_leaks=0:hard_rss_limit_mb=1024:" + log};
   if (!shell.variable.empty()) variables.push_back(shell.variable);
   std::vector<char*> environment(variables.size() + 1);
   std::ranges::transform(variables, environment.begin(), [](std::string& v) { return v.data(); });
-  std::string name = "sh";
+  std::string name = shell.path.ends_with("bash") ? "bash" : "sh";
   std::string script = root_ + "/script";
   const std::array<char*, 3> arguments = {name.data(), script.data(), nullptr};
 

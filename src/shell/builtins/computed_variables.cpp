@@ -135,6 +135,8 @@ std::string ComputedVariables::text_of(Special which) {
       return system.nodename;
     }
     default:
+      if (const syntax::Word* clause = state_.recent.clause)
+        return concatenate({"((", clause->source(), "))"});
       return state_.recent.command != nullptr ? syntax::command_heading(*state_.recent.command)
                                               : "";
   }

@@ -34,6 +34,7 @@ class Describer {
   bool shows_all = false;
   bool skips_functions = false;
   bool only_files = false;
+  bool makes_absolute = false;
   state::SearchPath search = state::SearchPath::variable;
 
  private:
@@ -75,7 +76,11 @@ class Describer {
         context_.io.access(path, X_OK) != 0)
       return false;
     const bool is_bare = std::string_view(path).find('/') == std::string_view::npos;
-    const std::string shown = concatenate({is_bare ? "./" : "", path});
+    std::string shown = concatenate({is_bare ? "./" : "", path});
+    if (makes_absolute && !shown.starts_with('/')) {
+      shown = concatenate(
+          {state_.directory.logical_path(), "/", shown.substr(shown.starts_with("./") ? 2 : 0)});
+    }
     say(name, "file", shown, {shown});
     return true;
   }
@@ -130,6 +135,7 @@ Result run_bash_command(Context& context, Arguments arguments) {
     if (letter == 'p') {
       describer.search = state::SearchPath::standard;
     } else {
+      describer.makes_absolute = letter == 'V';
       describer.style = letter == 'v' ? Describer::Style::reusable : Describer::Style::sentence;
     }
   }

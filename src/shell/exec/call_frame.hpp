@@ -24,7 +24,7 @@ class CallFrame {
         profiled_(std::exchange(profile::function, &command.name)),
         was_in_function_(std::exchange(state.in_function, true)),
         scope_(state.variables.open_scope()),
- callers_scope_(state.variables.enter_function()) {
+        callers_scope_(state.variables.enter_function()) {
     state.frame = &frame_;
     ++state.call_depth;
   }
@@ -49,7 +49,7 @@ class CallFrame {
     state_.parameters = std::move(parameters_);
   }
 
-  const syntax::Node& body() const { return *function_.body; }
+  const state::Function& function() const { return function_; }
 
   /// Leaves the local variables as they are, for the EXIT trap.
   void keep_locals() { scope_ = SIZE_MAX; }

@@ -19,7 +19,8 @@ Flow Calls::define(const syntax::FunctionDefinition& node) {
     return Flow::next;
   }
   state::Command& command = command_named(state, node.name);
-  if (!define_function(state, command, {node.body, Ref(expander.unit), node.line})) [[unlikely]] {
+  if (!define_function(state, command, {node.body, Ref(expander.unit), node.line, node.body_line}))
+      [[unlikely]] {
     state.line = node.line;
     io::report(state, io, {node.name, ": readonly function"});
     state.status = 1;
@@ -67,7 +68,8 @@ bool Calls::is_within_funcnest(std::string_view name) {
   return false;
 }
 
-[[gnu::noinline]] Flow Calls::run_under_traps(const syntax::Node& body, bool is_traced, Mode mode) {
+[[gnu::noinline]] Flow Calls::run_under_traps(const state::Function& function, bool is_traced,
+                                              Mode mode) {
   using state::CommandTraps;
   const CommandTraps before = state.command_traps;
   for (const CommandTraps::Event event : CommandTraps::events) {
@@ -75,9 +77,9 @@ bool Calls::is_within_funcnest(std::string_view name) {
     if (!CommandTraps::is_inherited(event, state.options)) state.command_traps.hide(event);
   }
   Flow flow = Flow::next;
-  state.line = body.line;
-  if (traps.lets_command_run(flow)) flow = walker.run(body, mode);
-  state.line = body.line;
+  state.line = function.body_line;
+  if (traps.lets_command_run(flow)) flow = walker.run(*function.body, mode);
+  state.line = function.body_line;
   flow = traps.end_call(flow);
   for (const CommandTraps::Event event : CommandTraps::events)
     state.command_traps.reveal(event, before);
@@ -93,8 +95,8 @@ Flow Calls::call(const state::Command& command, Arguments arguments, Mode mode) 
   CallFrame frame(state, expander.unit, command, arguments);
   const Flow flow =
       state.command_traps.any_armed()
-          ? run_under_traps(frame.body(), command.has(state::Command::traced), mode.not_last())
-          : traps.end_call(walker.run(frame.body(), mode.not_last()));
+          ? run_under_traps(frame.function(), command.has(state::Command::traced), mode.not_last())
+          : traps.end_call(walker.run(*frame.function().body, mode.not_last()));
   if (is_ending(state, flow)) [[unlikely]]
     frame.keep_locals();
   return flow;

@@ -30,7 +30,7 @@ class Calls : CallsUses {
   bool may_go_deeper();
 
  private:
-  Flow run_under_traps(const syntax::Node& body, bool is_traced, Mode mode);
+  Flow run_under_traps(const state::Function& function, bool is_traced, Mode mode);
   bool is_within_funcnest(std::string_view name);
   [[gnu::cold]] void remember_programs(const syntax::Node& body);
 };

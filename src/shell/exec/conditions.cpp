@@ -12,8 +12,10 @@ namespace spry::exec {
 bool Conditions::announce(const syntax::Node& command, Mode mode, Flow& flow) {
   state.line = command.line;
   running.mode = mode;
-  if (tracer.wants_detail()) [[unlikely]]
-    tracer.show(syntax::command_heading(command));
+  if (tracer.wants_detail()) [[unlikely]] {
+    const std::string heading = syntax::command_heading(command);
+    tracer.show(std::string_view(heading).substr(0, heading.find_last_not_of(' ') + 1));
+  }
   return traps.announce(command, flow);
 }
 
@@ -21,7 +23,8 @@ bool Conditions::evaluate(const syntax::Node& command, const syntax::Expression&
                           std::int64_t& result, Flow& flow) {
   state.line = command.line;
   profile::command_starts();
-  if (!traps.announce(command, flow)) return false;
+  const bool is_clause = command.kind == syntax::NodeKind::arithmetic_loop;
+  if (!traps.announce(command, flow, is_clause ? &expression : nullptr)) return false;
   const ArenaScope temporaries(arena);
   if (tracer.wants_detail() ? tracer.evaluate(expression, result)
                             : expand::evaluate(expander, expression, result, "(("))

@@ -21,8 +21,8 @@ struct ParsedText {
 
 /// Stands for those of the options that bear on a tree.
 inline unsigned grammar_of(const syntax::ParserOptions& options) {
-  return static_cast<unsigned>(options.dialect) * 4 + (options.extglob ? 2 : 0) +
-         (options.posix_mode ? 1 : 0);
+  return static_cast<unsigned>(options.dialect) * 8 + (options.is_utf8 ? 4 : 0) +
+         (options.extglob ? 2 : 0) + (options.posix_mode ? 1 : 0);
 }
 
 /// A path that has been run. Its name lasts for good.

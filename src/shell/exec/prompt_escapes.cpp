@@ -8,6 +8,7 @@
 #include <ctime>
 #include <optional>
 
+#include "shell/builtins/time_format.hpp"
 #include "shell/state/history.hpp"
 
 namespace spry::exec {
@@ -19,12 +20,8 @@ std::string own_user_name() {
   return entry != nullptr ? entry->pw_name : "I have no name!";
 }
 
-std::string formatted_time(const std::string& format) {
-  const std::time_t now = std::time(nullptr);
-  std::tm parts{};
-  localtime_r(&now, &parts);
-  char text[256];
-  return {text, std::strftime(text, sizeof text, format.empty() ? "%X" : format.c_str(), &parts)};
+std::string formatted_time(state::State& state, std::string_view format) {
+  return builtins::format_time(state.variables, format, std::time(nullptr));
 }
 
 std::string host_name(bool is_whole) {
@@ -58,11 +55,11 @@ std::optional<std::string> take_prompt_escape(state::State& state, std::string_v
     case '[':
     case ']': return "";
     case '$': return geteuid() == 0 ? "#" : "$";
-    case 'd': return formatted_time("%a %b %d");
-    case 't': return formatted_time("%H:%M:%S");
-    case 'T': return formatted_time("%I:%M:%S");
-    case '@': return formatted_time("%I:%M %p");
-    case 'A': return formatted_time("%H:%M");
+    case 'd': return formatted_time(state, "%a %b %d");
+    case 't': return formatted_time(state, "%H:%M:%S");
+    case 'T': return formatted_time(state, "%I:%M:%S");
+    case '@': return formatted_time(state, "%I:%M %p");
+    case 'A': return formatted_time(state, "%H:%M");
     case 'h':
     case 'H': return host_name(letter == 'H');
     case 'w':
@@ -83,7 +80,7 @@ std::optional<std::string> take_prompt_escape(state::State& state, std::string_v
   if (letter != 'D' || !text.starts_with('{')) return std::nullopt;
   const std::string format(text.substr(1, text.find('}') - 1));
   text.remove_prefix(std::min(format.size() + 2, text.size()));
-  return formatted_time(format);
+  return formatted_time(state, format.empty() ? "%X" : format);
 }
 
 bool take_octal_escape(std::string_view& text, std::string& result) {

@@ -123,7 +123,9 @@ Flow Scripts::after_syntax_error(syntax::Parser& parser) {
   const Flow flow = report_syntax_error(parser.error());
   const Context context =
       state.rules->errors_pass_builtins ? parser.error().context : Context::command;
-  if (context == Context::command || (context == Context::substitution && state.call_depth == 0))
+  if (context == Context::file) state.status = state::status_cannot_run;
+  if (context == Context::command || context == Context::file ||
+      (context == Context::substitution && state.call_depth == 0))
     return flow;
   state.status = 1;
   if (context == Context::substitution || is_dry_run(state) || state.options.has(Option::posix))
@@ -236,6 +238,7 @@ Flow Scripts::run_text(std::string_view text, Mode mode) {
 void Scripts::follow_options(syntax::ParserOptions& options) const {
   options.dialect = state.rules->dialect;
   options.extglob = state.options.has(state::Shopt::extglob);
+  options.is_utf8 = options.dialect == syntax::Dialect::posix || state.variables.is_utf8();
   options.posix_mode = state.options.has(Option::posix);
 }
 

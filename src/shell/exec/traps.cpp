@@ -17,12 +17,11 @@ using state::CommandTraps;
 
 namespace {
 
-/// An action leaves `$_`, PIPESTATUS and BASH_COMMAND as they were.
+/// An action leaves PIPESTATUS and BASH_COMMAND as they were.
 class RecentKeeper {
  public:
   explicit RecentKeeper(state::State& state)
       : state_(state),
-        last_argument_(state.recent.last_argument),
         was_in_trap_(std::exchange(state.recent.is_in_trap, true)),
         earlier_stages_(state.recent.earlier_stages.begin(), state.recent.earlier_stages.end()),
         last_stage_(state.recent.last_stage) {}
@@ -30,13 +29,11 @@ class RecentKeeper {
   void put_back() {
     state_.recent.is_in_trap = was_in_trap_;
     if (!state_.rules->records_commands) return;
-    state_.record_last_argument(last_argument_);
     state_.record_stages(earlier_stages_, last_stage_);
   }
 
  private:
   state::State& state_;
-  std::string last_argument_;
   bool was_in_trap_;
   std::vector<int> earlier_stages_;
   int last_stage_;
@@ -77,6 +74,7 @@ Flow TrapRunner::run_command_trap(CommandTraps::Event event, int* own_status) {
 
 /// Under extdebug, a status other than 0 skips the command, and 2 returns from the call.
 bool TrapRunner::run_debug_trap(Flow& flow) {
+  if (std::exchange(state.recent.is_announced, false)) return true;
   int verdict = 0;
   flow = run_command_trap(CommandTraps::on_debug, &verdict);
   if (flow != Flow::next) return false;

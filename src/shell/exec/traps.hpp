@@ -34,9 +34,10 @@ class TrapRunner : TrapRunnerUses {
 
   /// In bash, what precedes a command: notes it for BASH_COMMAND, and runs the DEBUG trap.
   /// False if the command is to be skipped, and then `flow` says how to go on.
-  bool announce(const syntax::Node& command, Flow& flow) {
+  bool announce(const syntax::Node& command, Flow& flow, const syntax::Word* clause = nullptr) {
     if (!state.recent.is_in_trap) {
       state.recent.command = &command;
+      state.recent.clause = clause;
       state.recent.unit = expander.unit;
     }
     return lets_command_run(flow);

@@ -15,6 +15,7 @@ struct Function {
   const syntax::Node* body = nullptr;  // Null if there is no such function.
   Ref<syntax::Unit> unit;
   std::uint32_t line = 0;  // Of its definition.
+  std::uint32_t body_line = 0;
 };
 
 /// What a command name means. It changes only through Commands.

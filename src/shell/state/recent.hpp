@@ -29,7 +29,9 @@ struct Recent {
 
   /// The command that is running or ran last, outside traps; null before the first.
   const syntax::Node* command = nullptr;
+  const syntax::Word* clause = nullptr;  // If `command` is `for (( ))`, the part that ran.
   bool is_in_trap = false;
+  bool is_announced = false;  // The next command is a stage, which its pipeline has announced.
   const syntax::Unit* unit = nullptr;  // Which owns `command`.
   Ref<syntax::Unit> finished_unit;     // The same, once nothing else keeps it.
 };

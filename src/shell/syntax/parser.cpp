@@ -13,7 +13,10 @@ Parser::Result Parser::next(Arena& arena) {
   Grammar grammar(work, input_);
   const Node* command = grammar.complete_command();
   suspects_ = work.suspects;
-  if (input_.refusal() != nullptr) work.fail(input_, {}, {input_.refusal()});
+  if (input_.refusal() != nullptr) {
+    work.fail(input_, {}, {input_.refusal()});
+    error_.context = SyntaxError::Context::file;
+  }
   failed_ = work.failed();
   has_warning_ = !failed_ && work.has_warning();
   if (failed_) return {Status::error, nullptr};

@@ -13,6 +13,7 @@ struct SyntaxError {
   enum class Context : std::uint8_t {
     command,
     array,         // `name=(...)`: the line is dropped with status 1, and the script goes on.
+    file,          // It is no script at all.
     substitution,  // `$(...)`: the shell ends, even from `eval`.
   };
 
