@@ -25,6 +25,7 @@ if(SPRY_BUILD_SHELL)
     add_subdirectory(runtime)
   endif()
   add_subdirectory(shell)
+  add_subdirectory(calibrate)
 endif()
 
 if(SPRY_BUILD_BENCH)

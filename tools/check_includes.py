@@ -14,7 +14,7 @@ SHELL_PARTS = (
 # A folder may include itself and whatever stands before it in one of these.
 CHAINS = [
     ["spry", *FOUNDATION, "api", "preload", "bench"],
-    [*FOUNDATION, *(f"shell/{part}" for part in SHELL_PARTS), "shell"],
+    [*FOUNDATION, *(f"shell/{part}" for part in SHELL_PARTS), "shell", "calibrate"],
     ["runtime"],
 ]
 FOLDERS = {folder for chain in CHAINS for folder in chain}

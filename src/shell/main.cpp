@@ -7,12 +7,14 @@
 #include <string_view>
 
 #include "base/stack_guard.hpp"
+#include "shell/exec/doctor.hpp"
 #include "shell/exec/observers.hpp"
 #include "shell/exec/startup.hpp"
 #include "shell/interactive/session.hpp"
 #include "shell/profile/commands.hpp"
 #include "sys/error.hpp"
 #include "sys/own_program.hpp"
+#include "sys/preload.hpp"
 
 namespace spry {
 namespace {
@@ -24,6 +26,7 @@ constexpr std::string_view help = R"(usage: spry [OPTIONS] [FILE [ARGUMENT...]]
        spry [OPTIONS] -c COMMANDS [NAME [ARGUMENT...]]
        spry [OPTIONS] -s [ARGUMENT...]
        spry --report FILE [--trace OUTPUT] [--top N]
+       spry --doctor | --calibrate [--system]
 
 A POSIX shell that starts as few processes as it can.
 
@@ -39,6 +42,8 @@ A POSIX shell that starts as few processes as it can.
               as the first option: record where time and processes go
   --report FILE
               print a profile; --trace also writes it as a Chrome trace
+  --doctor    show which shortcuts work here, and why others do not
+  --calibrate check utilities of unknown releases, to run them in-process too
   --help      show this text
   --version   show the version
 
@@ -66,7 +71,8 @@ class OwnProcess final : public exec::Surroundings {
   bool settle(bool prompts, const char* profile) override {
     state::State& state = shell_.state;
     if (state.variables.trusts_environment &&
-        (prompts || !state.variables.get("LD_PRELOAD").value_or("").empty())) {
+        (prompts || !state.variables.get("LD_PRELOAD").value_or("").empty() ||
+         sys::has_system_preload())) {
       hand_over_to_host(argv_);
     }
     return exec::start_observers(state, shell_.io, profile, state.command_string);
@@ -93,7 +99,7 @@ std::optional<int> run_tool(exec::Shell& shell, Arguments words) {
   if (words[0] == "--help") return print(shell, help);
   if (words[0] == "--version") return print(shell, "spry " SPRY_VERSION "\n");
   if (words[0].starts_with("--report")) return profile::run_report(words);
-  return std::nullopt;
+  return exec::run_checkup(words);
 }
 
 void run(exec::Shell& shell, int argc, char** argv) {

@@ -3,7 +3,7 @@ if(NOT SPRY_COVERAGE OR NOT TARGET spry)
 endif()
 
 add_library(spry_exit_hook OBJECT exit_hook.cpp)
-foreach(program spry utilities_test)
+foreach(program spry spry-calibrate utilities_test)
   if(TARGET ${program})
     target_link_libraries(${program} PRIVATE spry_exit_hook)
     target_link_options(${program} PRIVATE LINKER:--wrap=_exit)

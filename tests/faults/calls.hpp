@@ -23,6 +23,7 @@ inline constexpr Call failing_calls[] = {
     SPRY_CALL(chdir, "ENOMEM"),
     SPRY_CALL(clone, "EAGAIN ENOMEM"),
     SPRY_CALL(clone3, "EAGAIN ENOMEM"),
+    SPRY_CALL(close, "EDQUOT"),  // Only the first after a write to a file.
     SPRY_CALL(copy_file_range, "ENOSPC ENOMEM"),
     SPRY_CALL(dup3, "EINTR EMFILE"),
     SPRY_CALL(execve, "ENOMEM EMFILE"),

@@ -2,11 +2,13 @@
 //
 // Runs the shell, and makes the FIRST to the LAST use of CALL fail with the number ERRNO. Its forks
 // share the count, and the programs that it runs are left alone, which strace cannot arrange.
+// A failed close loses what was written to the file, as it may on NFS.
 // LOG gets a line for each call that could have failed, and says what the shell left behind.
 
 #include <dirent.h>
 #include <sys/prctl.h>
 #include <sys/ptrace.h>
+#include <sys/stat.h>
 #include <sys/user.h>
 #include <sys/wait.h>
 
@@ -16,6 +18,8 @@
 #include <cstdlib>
 #include <cstring>
 #include <map>
+#include <set>
+#include <string>
 
 #include "calls.hpp"
 
@@ -40,6 +44,17 @@ int count_descriptors(pid_t pid) {
   while (const dirent* entry = readdir(folder)) count += entry->d_name[0] == '.' ? 0 : 1;
   closedir(folder);
   return count;
+}
+
+std::string descriptor_path(pid_t pid, std::uint64_t descriptor) {
+  return "/proc/" + std::to_string(pid) + "/fd/" + std::to_string(descriptor);
+}
+
+/// 0 unless it is a regular file with a name.
+ino_t file_behind(pid_t pid, std::uint64_t descriptor) {
+  struct stat status {};
+  stat(descriptor_path(pid, descriptor).c_str(), &status);
+  return S_ISREG(status.st_mode) && status.st_nlink > 0 ? status.st_ino : 0;
 }
 
 void set_register(pid_t pid, std::size_t offset, long value) {
@@ -87,14 +102,25 @@ class Tracer {
     __ptrace_syscall_info info{};
     ptrace(PTRACE_GET_SYSCALL_INFO, pid, sizeof info, &info);
     if (info.op == PTRACE_SYSCALL_INFO_ENTRY) {
-      is_failing_[pid] = should_fail(info.entry.nr, info.entry.args[0], info.entry.args[1]);
-      if (is_failing_[pid]) set_register(pid, offsetof(user_regs_struct, orig_rax), -1);
+      on_entry(pid, info.entry.nr, info.entry.args);
       if (info.entry.nr == SYS_exit_group && pid == shell_) {
         std::fprintf(log_, "descriptors %d\n", count_descriptors(pid));
       }
     } else if (is_failing_[pid]) {
       set_register(pid, offsetof(user_regs_struct, rax), -sabotage_.error);
     }
+  }
+
+  void on_entry(pid_t pid, std::uint64_t number, const std::uint64_t* arguments) {
+    if (number == SYS_write) unflushed_.insert(file_behind(pid, arguments[0]));
+    if (number == SYS_copy_file_range) unflushed_.insert(file_behind(pid, arguments[2]));
+    unflushed_.erase(0);
+    const bool can_fail =
+        number != SYS_close || unflushed_.erase(file_behind(pid, arguments[0])) != 0;
+    is_failing_[pid] = can_fail && should_fail(number, arguments[0], arguments[1]);
+    if (!is_failing_[pid]) return;
+    if (number != SYS_close) return set_register(pid, offsetof(user_regs_struct, orig_rax), -1);
+    if (truncate(descriptor_path(pid, arguments[0]).c_str(), 0) != 0) std::abort();
   }
 
   bool should_fail(std::uint64_t number, std::uint64_t first, std::uint64_t second) {
@@ -110,6 +136,7 @@ class Tracer {
   Sabotage sabotage_;
   std::FILE* log_;
   std::map<pid_t, bool> is_failing_;
+  std::set<ino_t> unflushed_;
   long uses_ = 0;
 };
 

@@ -58,5 +58,12 @@ UTILITIES = {
     ]
 }
 
+# Of these, only the closing of files is failed.
+PRINTERS = (
+    "arch; basename a; cat a; cut -c1 a; dirname a; /bin/echo a; egrep p a; expr 1; fgrep p a; "
+    "grep p a; head a; id -u; ls d; /usr/bin/printf a; readlink l; realpath /; sed p a; seq 3; "
+    "sort a; tail a; tee <a; tr a b <a; uname; uniq a; wc a"
+).split("; ")
+
 # The real tee, too, says nothing of a reader that has gone, and succeeds.
 UNREPORTED = {("tee", "EPIPE")}

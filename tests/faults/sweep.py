@@ -15,11 +15,11 @@ import subprocess
 import sys
 import tempfile
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from scripts import LANGUAGE, UNREPORTED, UTILITIES
+from scripts import LANGUAGE, PRINTERS, UNREPORTED, UTILITIES
 
 SKIPPED = 77
 SECONDS_LIMIT = 10
@@ -37,6 +37,7 @@ class Script:
     text: str
     disabled: str = ""
     on_stdin: bool = False
+    calls: Callable[[str], bool] = lambda call: call != "close"  # No shell checks its own closing.
 
 
 @dataclass(frozen=True)
@@ -150,7 +151,9 @@ def scripts() -> Iterator[Script]:
         if any(sign in text for sign in ("(", "|", "nl")):
             yield Script(f"{name}, without shortcuts", text, "all")
     for name, text in UTILITIES.items():
-        yield Script(name, text)
+        yield Script(name, text, calls=lambda call: True)
+    printing = "".join(f"{command} >out{number}\n" for number, command in enumerate(PRINTERS))
+    yield Script("closing output", printing, calls=lambda call: call == "close")
 
 
 def run_normally(options: argparse.Namespace, script: Script) -> Outcome:
@@ -179,7 +182,8 @@ def main() -> int:
         faults = [
             fault
             for fault in faults_for(normal, spared)
-            if (script.name, fault.error) not in UNREPORTED
+            if script.calls(fault.call)
+            and (script.name, fault.error) not in UNREPORTED
             and not (options.sanitized and fault.call == "mmap")
         ]
         for fault in faults[:: options.every]:

@@ -64,7 +64,7 @@ class Recording(ProfileCase):
             [
                 "sleep: no in-process version",
                 "sed: unknown option",
-                "cat: not the system's GNU program in a tested version",
+                "cat: the program was found by a relative path",
                 "cat: a job or exec needs a process",
                 "cat: SPRY_DISABLE, LD_PRELOAD, set-id or a trap on SIGCHLD",
             ],

@@ -34,7 +34,7 @@ class ShellCase(unittest.TestCase):
         return self.run_program(self.shell, *arguments, **variables)
 
     def need_utilities(self) -> None:
-        if "(GNU coreutils) 9.1\n" not in self.run_program("cat", "--version").stdout:
+        if "real: not a known release" in self.spry("--doctor").stdout:
             self.skipTest("the system's utilities are not the ones that the shell imitates")
 
     def become_set_id(self) -> None:

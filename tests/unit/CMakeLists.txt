@@ -41,9 +41,3 @@ foreach(entry IN LISTS entries)
     spry_add_unit_test(${entry})
   endif()
 endforeach()
-
-# It forks thousands of times, and each fork would copy the map of all that ASan holds back.
-if(TEST unit.utilities)
-  set_tests_properties(unit.utilities PROPERTIES
-    ENVIRONMENT ASAN_OPTIONS=quarantine_size_mb=4 COST 1000 TIMEOUT 900)
-endif()

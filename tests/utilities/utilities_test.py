@@ -1,5 +1,8 @@
 """utilities_test.py SHELL: tests how the shell runs its utilities, and SPRY_VERIFY."""
 
+import re
+import shutil
+
 from shell_case import Done, ShellCase, main
 
 # Each of these needs no process at all.
@@ -92,6 +95,40 @@ class InProcess(ShellCase):
         script = "cat big | sed s/a/b/ | grep b | wc -l; tr a b <big | tail -1; :"
         self.assertEqual(self.spry("--profile", "p", "-c", script).stdout, "400000\nb line\n")
         self.assertRegex(self.report(), "6 spawns, 0 forks, 0 utility calls")
+
+    def traced(self, options: list[str], script: str, **variables: str) -> Done:
+        if not shutil.which("strace") or self.run_program("strace", "true").returncode != 0:
+            self.skipTest("strace cannot run here")
+        command = ["strace", "-f", "-o", "trace", *options, self.shell, "-c", script]
+        return self.run_program(*command, ASAN_OPTIONS="detect_leaks=0", **variables)
+
+    def test_an_error_at_close_is_reported(self) -> None:
+        (self.folder / "in").write_text("1\n")
+        options = ["-P", str(self.folder / "out"), "-e", "inject=close:error=EDQUOT"]
+        for command in ["sed s/1/x/ in >out", "sort in >out", "touch out", "cp in out"]:
+            script = f"{command}; echo $?"
+            with self.subTest(script):
+                real = self.traced(options, script, SPRY_DISABLE="utilities")
+                self.assertIn("Disk quota exceeded", real.stderr)
+                self.assertEqual(outcome(self.traced(options, script)), outcome(real))
+
+    def test_rm_reads_a_whole_folder_before_it_removes_from_it(self) -> None:
+        (self.folder / "d").mkdir()
+        for number in range(300):
+            (self.folder / "d" / f"{number:060}").touch()
+        self.traced(["-e", "trace=getdents64,unlinkat,execve"], "rm -r d; :")
+        calls = re.findall(r"(\w+)\(", (self.folder / "trace").read_text())
+        self.assertRegex(" ".join(calls), r"^execve( getdents64)+( unlinkat){301}( getdents64)*$")
+
+    def test_a_preload_for_the_whole_system_turns_utilities_off(self) -> None:
+        if self.run_program("unshare", "-rm", "mount", "--bind", ".", "/etc").returncode != 0:
+            self.skipTest("cannot make a mount namespace")
+        script = "mount --bind . /etc && exec $SH --profile p -c 'basename a; :'"
+        for text, expected in ("", "0 spawns"), ("libm.so.6\n", "1 spawn"):
+            (self.folder / "ld.so.preload").write_text(text)
+            sanitizer = "verify_asan_link_order=0"
+            self.run_program("unshare", "-rm", "sh", "-c", script, ASAN_OPTIONS=sanitizer)
+            self.assertIn(expected, self.report())
 
 
 if __name__ == "__main__":

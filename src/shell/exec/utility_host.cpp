@@ -11,7 +11,9 @@
 
 #include "shell/exec/verify.hpp"
 #include "shell/profile/hooks.hpp"
+#include "shell/utilities/identity/identity.hpp"
 #include "shell/utilities/table.hpp"
+#include "sys/preload.hpp"
 
 namespace spry::exec {
 namespace {
@@ -62,7 +64,12 @@ class ShellHost final : public utilities::Host {
     has_used_streams_ = true;
     const int error = with_signals([&] { return io_.write(descriptor, bytes, &signal); });
     if (signal != 0) throw Killed{signal};
+    if (descriptor == STDOUT_FILENO && !bytes.empty()) has_unchecked_output_ = error == 0;
     return error;
+  }
+
+  int close_output() override {
+    return std::exchange(has_unchecked_output_, false) ? io_.close_error(STDOUT_FILENO) : 0;
   }
 
  private:
@@ -79,6 +86,7 @@ class ShellHost final : public utilities::Host {
   io::Table& io_;
   std::optional<state::signals::Blocked> held_;
   bool has_used_streams_ = false;
+  bool has_unchecked_output_ = false;
 };
 
 const utilities::Utility* utility_for(const Program& program) {
@@ -88,13 +96,14 @@ const utilities::Utility* utility_for(const Program& program) {
   return utilities::find_utility(name.substr(name.rfind('/') + 1));
 }
 
-bool is_the_real_one(const utilities::Utility& utility, const state::Location& location) {
-  if (location.path[0] != '/') return false;
-  if (location.status)
-    return utilities::is_system_program(utility, location.path, *location.status);
+/// Null if the file cannot be pinned down.
+const utilities::Identity* identity_of(const utilities::Utility& utility,
+                                       const state::Location& location, ShellHost& host) {
+  if (location.path[0] != '/') return nullptr;
+  if (location.status) return &utilities::identify(utility, location.path, *location.status, host);
   struct stat status {};
-  return stat(location.path, &status) == 0 &&
-         utilities::is_system_program(utility, location.path, status);
+  if (stat(location.path, &status) != 0) return nullptr;
+  return &utilities::identify(utility, location.path, status, host);
 }
 
 /// Whether exec is sure to take the arguments and the environment.
@@ -125,16 +134,17 @@ bool instructs_loader(char* const* environment) {
   return false;
 }
 
-utilities::Outcome run_on_host(const utilities::Utility& utility, const UtilityCall& call) {
-  ShellHost host(call.state, call.io);
+utilities::Outcome run_on_host(const utilities::Utility& utility, const utilities::Model& model,
+                               ShellHost& host, const UtilityCall& call) {
   if (!utility.only_prints) {
+    call.programs.before_effect();
     host.hold_signals();
-    return utility.run(host, call.program.arguments);
+    return utilities::imitate(utility, model, host, call.program.arguments);
   }
   const std::string_view log = call.state.variables.get("SPRY_VERIFY").value_or("");
-  if (!log.empty()) return verify(utility, host, call, std::string(log));
+  if (!log.empty()) return verify(utility, model, host, call, std::string(log));
   try {
-    return utility.run(host, call.program.arguments);
+    return utilities::imitate(utility, model, host, call.program.arguments);
   } catch (const std::bad_alloc&) {
     if (host.has_used_streams()) throw;
     return utilities::decline("out of memory");
@@ -142,19 +152,19 @@ utilities::Outcome run_on_host(const utilities::Utility& utility, const UtilityC
 }
 
 utilities::Outcome run(const utilities::Utility& utility, const UtilityCall& call) {
-  if (!is_the_real_one(utility, call.location)) {
-    return utilities::decline("not the system's GNU program in a tested version");
-  }
+  if (sys::has_system_preload()) return utilities::decline("/etc/ld.so.preload");
+  ShellHost host(call.state, call.io);
+  const utilities::Identity* identity = identity_of(utility, call.location, host);
+  if (identity == nullptr) return utilities::decline(utilities::relative_program);
+  if (identity->refusal != nullptr) return utilities::decline(identity->refusal);
   char* const* environment = call.state.variables.environment();
   if (!fits_exec(call.program, environment)) return utilities::decline("too long for exec");
   if (instructs_loader(environment)) return utilities::decline("a variable for the dynamic loader");
   call.io.give_back_read_ahead();
   try {
-    return run_on_host(utility, call);
+    return run_on_host(utility, identity->model, host, call);
   } catch (const Killed& killed) {
-    const std::string notice = state::death_notice(killed.signal);
-    if (!notice.empty()) call.io.write(STDERR_FILENO, notice + '\n');
-    return {state::status_signal_base + killed.signal};
+    return {call.programs.end_utility_by(killed.signal)};
   }
 }
 

@@ -12,6 +12,7 @@
 #include "shell/profile/log_file.hpp"
 #include "shell/utilities/support/output.hpp"
 #include "shell/utilities/support/paths.hpp"
+#include "shell/utilities/table.hpp"
 #include "sys/error.hpp"
 
 namespace spry::exec {
@@ -55,6 +56,8 @@ class Rehearsal final : public Host {
     result_.written_to(descriptor).append(bytes);
     return 0;
   }
+
+  int close_output() override { return 0; }
 
  private:
   Host& host_;
@@ -145,15 +148,15 @@ void append_to_log(const UtilityCall& call, const std::string& log, std::string_
 
 }  // namespace
 
-utilities::Outcome verify(const utilities::Utility& utility, Host& host, const UtilityCall& call,
-                          const std::string& log) {
+utilities::Outcome verify(const utilities::Utility& utility, const utilities::Model& model,
+                          Host& host, const UtilityCall& call, const std::string& log) {
   if (!can_capture(host, call.io, STDOUT_FILENO) || !can_capture(host, call.io, STDERR_FILENO)) {
     return utilities::decline("SPRY_VERIFY");
   }
   const utilities::Arguments arguments = call.program.arguments;
   Result ours;
   Rehearsal rehearsal(host, ours);
-  const utilities::Outcome outcome = utility.run(rehearsal, arguments);
+  const utilities::Outcome outcome = utilities::imitate(utility, model, rehearsal, arguments);
   if (outcome.declined != nullptr) return outcome;
   ours.status = outcome.status;
   for (const int descriptor : {STDOUT_FILENO, STDERR_FILENO}) {
@@ -161,11 +164,12 @@ utilities::Outcome verify(const utilities::Utility& utility, Host& host, const U
   }
   const Result real = run_real(host, call);
   append_to_log(call, log, verdict_on(arguments, ours, real));
-  const int error = host.write(STDOUT_FILENO, real.output.view());
+  int error = host.write(STDOUT_FILENO, real.output.view());
+  if (error == 0) error = host.close_output();
   host.write(STDERR_FILENO, real.errors.view());
   if (error == 0) return {real.status};
   utilities::report(host, arguments[0], {"write error"}, error);
-  return {std::max(real.status, 2)};  // To grep and cmp, 1 is an answer.
+  return {utility.write_failure_status};
 }
 
 }  // namespace spry::exec

@@ -1,18 +1,19 @@
 #pragma once
 
-#include <sys/stat.h>
-
+#include <span>
 #include <string_view>
 
 #include "shell/utilities/host.hpp"
 
 namespace spry::utilities {
 
+/// Those of list.hpp.
+std::span<const Utility> all_utilities();
+
 /// The utility that could stand in for a program of this name, or null.
 const Utility* find_utility(std::string_view base_name);
 
-/// Whether the file that the shell's search ended at is the very program that `utility` imitates:
-/// the system's own, from a maker and of a version that it is tested against.
-bool is_system_program(const Utility& utility, const char* path, const struct stat& status);
+/// Runs `utility` as a program of that model would run, up to the closing of its output.
+Outcome imitate(const Utility& utility, const Model& model, Host& host, Arguments arguments);
 
 }  // namespace spry::utilities

@@ -9,7 +9,7 @@
 #include <string>
 
 #include "base/text.hpp"
-#include "regex_generator.hpp"
+#include "calibrate/cases/regex_generator.hpp"
 #include "shell/pattern/regex/matcher.hpp"
 
 namespace spry::regex {

@@ -1,6 +1,8 @@
-// The table, the check of a program's identity, and what the utilities share.
+// The table, and what the utilities share.
 
 #include <fcntl.h>
+#include <gmock/gmock.h>
+#include <gtest/gtest.h>
 #include <linux/filter.h>
 #include <linux/seccomp.h>
 #include <sys/mount.h>
@@ -8,25 +10,27 @@
 #include <sys/syscall.h>
 
 #include <fstream>
+#include <functional>
 #include <sstream>
 
-#include "generated.hpp"
+#include "calibrate/harness/call_host.hpp"
+#include "calibrate/harness/runner.hpp"
 #include "shell/utilities/files/operand.hpp"
-#include "shell/utilities/identity.hpp"
 #include "shell/utilities/support/locale.hpp"
 #include "shell/utilities/support/options.hpp"
 #include "shell/utilities/support/paths.hpp"
 #include "shell/utilities/table.hpp"
-#include "test_host.hpp"
 
 namespace spry::utilities::testing {
 namespace {
+
+using namespace calibrate;  // NOLINT(google-build-using-namespace)
 
 std::string parsed(const std::string& line, const char* letters, const Words& environment = {}) {
   static constexpr LongOption long_options[] = {{"all", 'a'}, {"value", 'v'}};
   const Words owned = words("program " + line);
   const std::vector<std::string_view> arguments(owned.begin(), owned.end());
-  TestHost host(AT_FDCWD, environment);
+  CallHost host(AT_FDCWD, environment);
   Options options(host, arguments, letters, long_options);
   std::string text;
   while (const char option = options.next()) {
@@ -57,10 +61,10 @@ TEST(Locale, FollowsTheVariablesInOrder) {
       {"LC_ALL= LC_CTYPE=C LANG=de_DE", Locale::other},
       {"LANG=ja_JP.eucJP", Locale::other}};
   for (const auto& [environment, locale] : rows) {
-    TestHost host(AT_FDCWD, words(environment));
+    CallHost host(AT_FDCWD, words(environment));
     EXPECT_EQ(locale_of(host, Category::collate), locale) << environment;
   }
-  TestHost mixed(AT_FDCWD, words("LANG=C.UTF-8 LC_PAPER=xx_XX.UTF-8"));
+  CallHost mixed(AT_FDCWD, words("LANG=C.UTF-8 LC_PAPER=xx_XX.UTF-8"));
   EXPECT_FALSE(is_surely_c_utf8(mixed));
 }
 
@@ -70,73 +74,34 @@ std::string content_of(const std::string& path) {
   return content.str();
 }
 
-TEST(Identity, AgreesWithWhatTheProgramsSay) {
-  const std::pair<const char*, const char*> rows[] = {
-      {"arch basename cat chmod cp dirname echo false id ln ls mkdir mktemp mv printf rm rmdir tee "
-       "touch "
-       "readlink realpath seq true uname",
-       "(GNU coreutils) 9.1\n"},
-      {"cmp diff", "(GNU diffutils) 3.8\n"},
-      {"xargs", "(GNU findutils) 4.9.0\n"}};
-  Differential differential;
-  for (const auto& [names, release] : rows) {
-    for (const std::string& name : words(names)) {
-      const std::string version = differential.run_real({{name, "--version"}}).output;
-      EXPECT_EQ(has_real_program(name), version.starts_with(name + " " + release)) << name;
-    }
+void expect_lines(const Call& call, bool are_taken, std::initializer_list<const char*> lines) {
+  Runner runner;
+  for (const char* line : lines) {
+    Call each = call;
+    each.arguments = words(line);
+    const Subject subject = {find_utility(each.name()), "", {}, {}};
+    const Result result = runner.run_ours(subject, each);
+    EXPECT_EQ(result.declined.empty(), are_taken) << line;
+    EXPECT_FALSE(result.had_effect) << line;
   }
-  EXPECT_EQ(find_utility("awk"), nullptr);
+}
+
+void expect_declined(const Call& call, std::initializer_list<const char*> lines) {
+  expect_lines(call, false, lines);
+}
+
+TEST(Table, HasOnlyWhatIsListed) {
+  EXPECT_EQ(find_utility("cat")->name, "cat");
+  EXPECT_EQ(find_utility("cc"), nullptr);
   EXPECT_EQ(find_utility(""), nullptr);
 }
 
-TEST(Identity, RefusesOtherMakersVersionsAndPrograms) {
-  if (!has_real_program("rm")) GTEST_SKIP();
-  const std::string real = content_of("/usr/bin/rm");
-  const auto edited = [&](const std::string& from, const std::string& to) {
-    std::string copy = real;
-    for (std::size_t at = 0; (at = copy.find(from, at)) != std::string::npos;) {
-      copy.replace(at, to.size(), to);
-    }
-    return copy;
-  };
-  using namespace std::string_literals;
-  ScratchTree tree;
-  const Tree others = {file("newer", edited("9.1\0"s, "9.2")),
-                       file("longer", edited("\0"s + "9.1\0"s, "1")),
-                       file("maker", edited("GNU coreutils", "uutils")),
-                       file("cut", real.substr(0, 5000)),
-                       file("script", "#!/bin/sh\n# rm GNU coreutils 9.1\n"),
-                       file("empty"),
-                       file("true", content_of("/usr/bin/true"))};
-  tree.make(others, false, 0);
-  for (const Entry& entry : others) {
-    EXPECT_FALSE(is_tested_program("rm", (tree.root() + "/" + entry.path).c_str())) << entry.path;
-  }
-  EXPECT_FALSE(is_tested_program("egrep", (tree.root() + "/script").c_str()));
-}
-
-TEST(Identity, NeedsASystemFolderAndAFileThatOnlyRootCanChange) {
-  const auto accepts = [](const char* path, mode_t mode, uid_t owner) {
-    struct stat status = {};
-    status.st_mode = S_IFREG | mode;
-    status.st_uid = owner;
-    return is_installed_by_system("rm", path, status);
-  };
-  EXPECT_TRUE(accepts("/bin/rm", 0755, 0));
-  EXPECT_TRUE(accepts("/usr/bin/rm", 0555, 0));
-  EXPECT_FALSE(accepts("/usr/bin/rm", 0755, 1));
-  for (const mode_t mode : {0775, 0757, 04755, 0644}) EXPECT_FALSE(accepts("/bin/rm", mode, 0));
-  for (const char* path : {"/usr/local/bin/rm", "bin/rm", "/bin/x/rm", "/bin/rmdir"}) {
-    EXPECT_FALSE(accepts(path, 0755, 0)) << path;
-  }
-}
-
-TEST(GrepScripts, RunOnlyIfTheyWouldFindTheSystemsGrep) {
-  if (find_utility("grep") == nullptr || !has_real_program("grep")) GTEST_SKIP();
-  Call call = {{}, "a|b\nb\n", {directory("bin"), file("bin/grep", "", 0755)}, {"PATH=/none:/bin"}};
-  expect_in_process(call, {"egrep a|b", "fgrep a|b"});
-  call.environment = {"PATH=bin:/bin"};
-  expect_declined(call, {"egrep a", "fgrep a"});
+TEST(Mktemp, HasADefaultTemplateAndNeverRepeatsItself) {
+  Runner runner;
+  const Subject subject = {find_utility("mktemp"), "", {}, {}};
+  const std::string name = runner.run_ours(subject, {words("mktemp -u")}).output;
+  EXPECT_THAT(name, ::testing::MatchesRegex("/tmp/tmp\\.[[:alnum:]]{10}\n"));
+  EXPECT_NE(runner.run_ours(subject, {words("mktemp -u")}).output, name);
 }
 
 const Tree links_to_self = {symbolic_link("input", "/dev/stdin"),
@@ -157,7 +122,7 @@ TEST(Paths, ThatDependOnTheProcessAreDoubtful) {
   ScratchTree tree;
   tree.make(links_to_self, false, 0);
   const File root = File::from_call(open(tree.root().c_str(), O_PATH));
-  TestHost host(root.descriptor(), {});
+  CallHost host(root.descriptor(), {});
   Surveyor surveyor(host);
   for (const char* path :
        {"/dev/stdout", "/dev/null", "/dev/fd/1", "/dev/fd/99", "/dev/fd/99/x", "numbers/99",
@@ -191,19 +156,34 @@ TEST(Paths, AreGuardedWithoutOpenat2) {
     call.source = Source::file;
     expect_declined(call, {"cat /dev/stdin", "cat input", "cat numbers/0", "cat self/cwd/tree/a",
                            "ls -dL input", "ls -d numbers/0"});
-    expect_in_process(call, {"cat a ../tree/a", "rm -f ../tree/a none/x"});
+    expect_lines(call, true, {"cat a ../tree/a", "rm -f ../tree/a none/x"});
   });
 }
 
+TEST(Paths, OnAnyOfTheKernelsFileSystemsAreDoubtful) {
+  if (!enter_private_mounts()) GTEST_SKIP() << "mounting is not permitted";
+  ScratchTree tree;
+  tree.make({directory("m")}, false, 0);
+  const std::string folder = tree.root() + "/m";
+  CallHost host(AT_FDCWD, {});
+  for (const std::string type :
+       {"cgroup2", "tracefs", "debugfs", "securityfs", "mqueue", "ramfs"}) {
+    const bool is_ordinary = type == "ramfs";
+    if (mount("none", folder.c_str(), type.c_str(), 0, nullptr) != 0) continue;
+    EXPECT_EQ(Surveyor(host).look(folder + "/new").is_missing(), is_ordinary) << type;
+    umount2(folder.c_str(), MNT_DETACH);
+  }
+}
+
 TEST(Rm, LeavesAnotherFileSystemToTheRealProgram) {
-  if (!can_mount()) GTEST_SKIP() << "mounting is not permitted";
+  if (!enter_private_mounts()) GTEST_SKIP() << "mounting is not permitted";
   ScratchTree tree;
   tree.make({directory("d"), directory("d/mounted")}, false, 0);
   const std::string mounted = tree.root() + "/d/mounted";
   ASSERT_EQ(mount("tmpfs", mounted.c_str(), "tmpfs", 0, "size=4096"), 0);
   std::ofstream(mounted + "/kept") << "kept";
   const File root = File::from_call(open(tree.root().c_str(), O_PATH));
-  TestHost host(root.descriptor(), {});
+  CallHost host(root.descriptor(), {});
   for (const char* path : {"d", "d/mounted"}) {
     const std::vector<std::string_view> arguments = {"rm", "-rf", path};
     EXPECT_NE(find_utility("rm")->run(host, arguments).declined, nullptr) << path;

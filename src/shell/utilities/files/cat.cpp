@@ -3,9 +3,9 @@
 #include <algorithm>
 #include <vector>
 
-#include "shell/utilities/files/files.hpp"
-#include "shell/utilities/files/progress.hpp"
 #include "shell/utilities/files/quoting.hpp"
+#include "shell/utilities/identity/quirks.hpp"
+#include "shell/utilities/list.hpp"
 #include "shell/utilities/support/input.hpp"
 #include "shell/utilities/support/options.hpp"
 #include "shell/utilities/support/output.hpp"
@@ -24,6 +24,7 @@ constexpr std::size_t largest_standard_input = std::size_t{128} * 1024;
 /// and carries on.
 bool is_copied_by_kernel(Host& host, const Input& input) {
   struct stat output;
+  if (!host.has(quirk::cat_copies_in_kernel) || !host.model.has_copy_file_range) return false;
   if (!input.is_regular_file() || !stat_endpoint(host, 1, output)) return false;
   if (!S_ISREG(output.st_mode) || output.st_dev != input.status().st_dev) return false;
   const int flags = fcntl(host.endpoint(1).descriptor, F_GETFL);

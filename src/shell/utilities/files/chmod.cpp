@@ -4,9 +4,9 @@
 #include <optional>
 
 #include "base/text.hpp"
-#include "shell/utilities/files/files.hpp"
 #include "shell/utilities/files/operand.hpp"
 #include "shell/utilities/files/progress.hpp"
+#include "shell/utilities/list.hpp"
 
 namespace spry::utilities {
 namespace {

@@ -1,6 +1,5 @@
-#include "shell/utilities/files/files.hpp"
 #include "shell/utilities/files/operand.hpp"
-#include "shell/utilities/files/progress.hpp"
+#include "shell/utilities/list.hpp"
 #include "shell/utilities/support/input.hpp"
 #include "shell/utilities/support/options.hpp"
 #include "shell/utilities/support/output.hpp"

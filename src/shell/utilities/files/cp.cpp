@@ -5,14 +5,16 @@
 
 #include "base/buffer.hpp"
 #include "base/text.hpp"
-#include "shell/utilities/files/files.hpp"
+#include "shell/utilities/files/names.hpp"
 #include "shell/utilities/files/operand.hpp"
 #include "shell/utilities/files/progress.hpp"
 #include "shell/utilities/files/quoting.hpp"
+#include "shell/utilities/list.hpp"
 #include "shell/utilities/support/input.hpp"
 #include "shell/utilities/support/options.hpp"
 #include "shell/utilities/support/output.hpp"
 #include "shell/utilities/support/paths.hpp"
+#include "sys/write.hpp"
 
 namespace spry::utilities {
 namespace {
@@ -30,14 +32,28 @@ struct OpenFile {
 /// The real one would look for holes in such a file.
 bool is_sparse(const struct stat& status) { return status.st_blocks < status.st_size / 512; }
 
-/// Whether -p has nothing to carry but owner, permissions and times. ACLs are "system." attributes.
-bool has_plain_metadata(const OpenFile& source) {
-  if ((source.status.st_mode & special_bits) != 0) return false;
+/// ACLs are among these.
+bool has_system_attributes(const File& file) {
   char names[256];
-  const ssize_t size = flistxattr(source.file.descriptor(), names, sizeof names);
-  if (size < 0) return errno == EOPNOTSUPP;
-  return std::string_view(names, static_cast<std::size_t>(size)).find("system.") ==
+  const ssize_t size = flistxattr(file.descriptor(), names, sizeof names);
+  if (size < 0) return errno != EOPNOTSUPP;
+  return std::string_view(names, static_cast<std::size_t>(size)).find("system.") !=
          std::string_view::npos;
+}
+
+/// Whether -p has nothing to carry but owner, permissions and times.
+bool has_plain_metadata(const OpenFile& source) {
+  return (source.status.st_mode & special_bits) == 0 && !has_system_attributes(source.file);
+}
+
+/// Whether -p removes an ACL that the copy had or inherited depends on how cp was built.
+bool may_get_acl(int directory, const Surveyor::Destination& destination) {
+  const bool is_new = destination.operand.is_missing();
+  if (!is_new && !destination.operand.is_file()) return true;
+  const std::string path(is_new ? folder_of(destination.path) : destination.path);
+  struct stat status;
+  const File holder = open_path(directory, path.c_str(), O_RDONLY | O_NONBLOCK, status);
+  return !holder || has_system_attributes(holder);
 }
 
 bool has_same_owner(const struct stat& one, const struct stat& other) {
@@ -51,6 +67,7 @@ class Copy {
 
   /// The kernel's own copy comes first, since it can share blocks.
   bool copy_content() {
+    if (!progress_.host().model.has_copy_file_range) return copy_by_blocks();
     for (bool has_copied = false;; has_copied = true) {
       const ssize_t count = copy_file_range(from(), nullptr, to(), nullptr, largest_file, 0);
       if (count == 0 && has_copied) return true;
@@ -72,7 +89,7 @@ class Copy {
   }
 
   void close_copy() {
-    if (close(copy_.file.release()) != 0) fail("failed to close", errno);
+    if (const int error = copy_.file.close()) fail("failed to close", error);
   }
 
  private:
@@ -89,7 +106,7 @@ class Copy {
         progress_.fail("error reading", source_.path, errno);
         return false;
       }
-      const int error = write_all(to(), {block, static_cast<std::size_t>(count)});
+      const int error = sys::write_all(to(), {block, static_cast<std::size_t>(count)});
       if (error != 0) return fail("error writing", error);
     }
     return true;
@@ -109,8 +126,6 @@ class Copy {
   }
 
   void copy_permissions() {
-    // The source has no ACL, so the copy loses any that it had or inherited.
-    fremovexattr(to(), "system.posix_acl_access");
     if (fchmod(to(), source_.status.st_mode & permission_bits) == 0) return;
     const int error = errno;
     progress_.fail("preserving permissions for " + locale_quoted(progress_.host(), copy_.path),
@@ -171,6 +186,8 @@ Outcome run_cp(Host& host, Arguments arguments) {
   }
   if (preserves && !has_plain_metadata(source)) return decline("ACL or special mode");
   const Surveyor::Destination destination = surveyor.destination(paths[0], paths[1], true);
+  if (preserves && may_get_acl(surveyor.directory(), destination))
+    return decline("ACL or special mode");
   OpenFile target = {
       destination.path, open_copy(surveyor.directory(), destination, source.status, preserves), {}};
   if (!target.file) return doubtful_operand;

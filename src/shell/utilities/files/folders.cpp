@@ -3,11 +3,11 @@
 #include <cerrno>
 #include <vector>
 
-#include "shell/utilities/files/files.hpp"
 #include "shell/utilities/files/names.hpp"
 #include "shell/utilities/files/operand.hpp"
 #include "shell/utilities/files/progress.hpp"
 #include "shell/utilities/files/quoting.hpp"
+#include "shell/utilities/list.hpp"
 #include "shell/utilities/support/options.hpp"
 #include "shell/utilities/support/paths.hpp"
 

@@ -1,27 +1,19 @@
 #include <fcntl.h>
 #include <unistd.h>
 
-#include <climits>
 #include <optional>
 #include <string>
 
 #include "base/text.hpp"
-#include "shell/utilities/files/files.hpp"
 #include "shell/utilities/files/operand.hpp"
-#include "shell/utilities/files/progress.hpp"
+#include "shell/utilities/identity/quirks.hpp"
+#include "shell/utilities/list.hpp"
 #include "shell/utilities/support/options.hpp"
 #include "shell/utilities/support/output.hpp"
 #include "shell/utilities/support/paths.hpp"
 
 namespace spry::utilities {
 namespace {
-
-std::optional<std::string> read_link(int directory, const char* path) {
-  char text[PATH_MAX];
-  const ssize_t size = readlinkat(directory, path, text, sizeof text);
-  if (size <= 0 || size == sizeof text) return std::nullopt;
-  return std::string(text, static_cast<std::size_t>(size));
-}
 
 /// The kernel's name for an existing file, if that name leads back to it.
 std::optional<std::string> name_from_kernel(int directory, const char* path) {
@@ -57,7 +49,11 @@ Outcome run_readlink(Host& host, Arguments arguments) {
   if (resolves) return print_canonical(host, arguments, path);
   const Operand operand = Surveyor(host).look(path);
   if (operand.is_doubtful() || is_closed(host, 1)) return doubtful_operand;
-  if (!operand.is_link()) return {1};
+  if (!operand.is_link()) {
+    const bool complains =
+        host.has(quirk::readlink_complains_for_posix) && is_posixly_correct(host);
+    return complains ? would_fail : Outcome{1};
+  }
   const std::optional<std::string> target = read_link(host.directory(), path.data());
   return target ? print(host, arguments, *target + "\n") : would_fail;
 }

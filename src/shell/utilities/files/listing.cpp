@@ -11,7 +11,11 @@ namespace spry::utilities {
 
 bool Listing::next() {
   do {
-    if (position_ == records_.size() && !refill()) return false;
+    if (position_ == records_.size()) {
+      records_.clear();
+      position_ = 0;
+      if (!read_more()) return false;
+    }
     // On 64-bit Linux, the C library's dirent is laid out as the kernel's.
     const char* record = records_.data() + position_;
     decltype(dirent::d_reclen) length = 0;
@@ -23,13 +27,13 @@ bool Listing::next() {
   return true;
 }
 
-bool Listing::refill() {
+bool Listing::read_more() {
   constexpr std::size_t block_size = 8192;
-  records_.clear();
-  position_ = 0;
+  if (is_read_) return false;
   const long count = syscall(SYS_getdents64, descriptor_, records_.reserve(block_size), block_size);
   if (count < 0) error_ = errno;
-  if (count <= 0) return false;
+  is_read_ = count <= 0;
+  if (is_read_) return false;
   records_.commit(static_cast<std::size_t>(count));
   return true;
 }

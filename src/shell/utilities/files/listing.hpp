@@ -13,6 +13,11 @@ class Listing {
  public:
   explicit Listing(const File& directory) : descriptor_(directory.descriptor()) {}
 
+  /// Reads to the end now, so that `next` is not affected by changes to the directory.
+  void read_all() {
+    while (read_more()) continue;
+  }
+
   /// False at the end, or on an error.
   bool next();
 
@@ -25,13 +30,14 @@ class Listing {
   int error() const { return error_; }
 
  private:
-  bool refill();
+  bool read_more();
 
   int descriptor_;
   Buffer records_;
   std::size_t position_ = 0;
   std::string_view name_;
   unsigned char type_ = 0;
+  bool is_read_ = false;
   int error_ = 0;
 };
 

@@ -4,13 +4,14 @@
 #include <cstdlib>
 #include <vector>
 
-#include "shell/utilities/files/files.hpp"
 #include "shell/utilities/files/listing.hpp"
 #include "shell/utilities/files/operand.hpp"
-#include "shell/utilities/files/progress.hpp"
+#include "shell/utilities/identity/quirks.hpp"
+#include "shell/utilities/list.hpp"
 #include "shell/utilities/support/locale.hpp"
 #include "shell/utilities/support/options.hpp"
 #include "shell/utilities/support/output.hpp"
+#include "shell/utilities/text/lines.hpp"
 
 namespace spry::utilities {
 namespace {
@@ -49,12 +50,12 @@ bool parse(Options& options, LsRequest& request) {
   return true;
 }
 
-bool list_folder(int directory, const char* path, const LsRequest& request,
-                 std::vector<Line>& lines) {
+bool list_folder(Host& host, const char* path, const LsRequest& request, std::vector<Line>& lines) {
   if (request.shows_inodes || request.sorts_by_time || request.follows_links) return false;
   struct stat status;
-  const File folder = open_path(directory, path, O_RDONLY | O_DIRECTORY, status);
-  if (!folder) return false;
+  const File folder = open_path(host.directory(), path, O_RDONLY | O_DIRECTORY, status);
+  if (!folder || (status.st_nlink == 0 && host.has(quirk::ls_fails_on_removed_folder)))
+    return false;
   Listing listing(folder);
   while (listing.next()) {
     if (lines.size() == most_names) return false;
@@ -72,7 +73,7 @@ bool gather(Host& host, Arguments paths, const LsRequest& request, std::vector<L
     if (!operand.is_present()) return false;
     if (!operand.is_file() && !request.lists_folders_themselves) {
       return paths.size() == 1 && operand.is_directory() &&
-             list_folder(surveyor.directory(), path.data(), request, lines);
+             list_folder(host, path.data(), request, lines);
     }
     lines.push_back({std::string(path), request.sorts_by_time ? operand.status.st_mtim : timespec(),
                      operand.status.st_ino});
@@ -107,6 +108,14 @@ bool collates_by_bytes(Host& host) {
   return locale == Locale::c || locale == Locale::c_utf8;
 }
 
+bool has_plain_widths(Host& host) {
+  return std::ranges::all_of(std::initializer_list<const char*>{"COLUMNS", "TABSIZE"},
+                             [&](const char* name) {
+                               const char* value = host.environment(name);
+                               return value == nullptr || (value[0] != '0' && parse_count(value));
+                             });
+}
+
 bool is_printable(std::string_view name) {
   return std::ranges::all_of(name, [](char byte) { return byte >= ' ' && byte <= '~'; });
 }
@@ -122,6 +131,8 @@ Outcome run_ls(Host& host, Arguments arguments) {
   if (paths.size() > (request.shows_inodes ? 1 : most_names)) return unsupported_operands;
   if (is_terminal(host, 1)) return decline("terminal");
   if (host.environment("QUOTING_STYLE") != nullptr) return decline("QUOTING_STYLE");
+  if (host.has(quirk::ls_always_checks_widths) && !has_plain_widths(host))
+    return decline("COLUMNS or TABSIZE");
   std::vector<Line> lines;
   if (!gather(host, paths, request, lines)) return doubtful_operand;
 

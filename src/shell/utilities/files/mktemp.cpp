@@ -4,11 +4,10 @@
 #include <optional>
 
 #include "base/text.hpp"
-#include "shell/utilities/files/files.hpp"
 #include "shell/utilities/files/names.hpp"
 #include "shell/utilities/files/operand.hpp"
-#include "shell/utilities/files/progress.hpp"
 #include "shell/utilities/files/random_name.hpp"
+#include "shell/utilities/list.hpp"
 #include "shell/utilities/support/options.hpp"
 #include "shell/utilities/support/output.hpp"
 #include "shell/utilities/support/paths.hpp"
@@ -54,7 +53,11 @@ std::string choose_path(Host& host, const MktempRequest& request, Arguments temp
 bool create(int directory, const char* path, bool is_folder) {
   if (is_folder) return mkdirat(directory, path, S_IRWXU) == 0;
   constexpr int flags = O_RDWR | O_CREAT | O_EXCL | O_CLOEXEC;
-  return static_cast<bool>(File::from_call(openat(directory, path, flags, S_IRUSR | S_IWUSR)));
+  File file = File::from_call(openat(directory, path, flags, S_IRUSR | S_IWUSR));
+  if (!file) return false;
+  if (file.close() == 0) return true;
+  unlinkat(directory, path, 0);
+  return false;
 }
 
 }  // namespace
@@ -81,7 +84,8 @@ Outcome run_mktemp(Host& host, Arguments arguments) {
   if (!surveyor.look(path).is_missing()) return doubtful_operand;
   if (request.is_dry_run) return print(host, arguments, path + "\n");
   if (!create(surveyor.directory(), path.c_str(), request.makes_folder)) return would_fail;
-  const int error = host.write(1, path + "\n");
+  int error = host.write(1, path + "\n");
+  if (error == 0) error = host.close_output();
   if (error == 0) return {};
   unlinkat(surveyor.directory(), path.c_str(), request.makes_folder ? AT_REMOVEDIR : 0);
   if (!request.is_quiet) report(host, arguments[0], {"write error"}, error);

@@ -4,9 +4,8 @@
 #include <cerrno>
 #include <cstdio>
 
-#include "shell/utilities/files/files.hpp"
 #include "shell/utilities/files/operand.hpp"
-#include "shell/utilities/files/progress.hpp"
+#include "shell/utilities/list.hpp"
 #include "shell/utilities/support/options.hpp"
 #include "shell/utilities/support/output.hpp"
 #include "shell/utilities/support/paths.hpp"

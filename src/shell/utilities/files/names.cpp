@@ -1,8 +1,7 @@
 #include "shell/utilities/files/names.hpp"
 
 #include "base/buffer.hpp"
-#include "shell/utilities/files/files.hpp"
-#include "shell/utilities/files/progress.hpp"
+#include "shell/utilities/list.hpp"
 #include "shell/utilities/support/options.hpp"
 #include "shell/utilities/support/output.hpp"
 

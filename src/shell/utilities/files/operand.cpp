@@ -8,6 +8,7 @@
 #include "base/text.hpp"
 #include "shell/utilities/files/names.hpp"
 #include "shell/utilities/support/paths.hpp"
+#include "sys/access.hpp"
 
 namespace spry::utilities {
 namespace {
@@ -80,7 +81,7 @@ bool is_dot_or_root(std::string_view path) {
 }
 
 bool may_write(int directory, const char* path) {
-  return faccessat(directory, path, W_OK, AT_EACCESS) == 0;
+  return sys::check_access(directory, path, W_OK, AT_EACCESS) == 0;
 }
 
 bool is_file_size_limited() {

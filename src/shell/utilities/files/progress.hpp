@@ -34,10 +34,4 @@ class Progress {
   Outcome outcome_;
 };
 
-inline constexpr Outcome unknown_option = decline("unknown option");
-inline constexpr Outcome unsupported_operands = decline("unsupported number of operands");
-inline constexpr Outcome doubtful_operand = decline("missing or unusual file");
-inline constexpr Outcome would_fail = decline("it would fail");
-inline constexpr Outcome might_prompt = decline("it might prompt");
-
 }  // namespace spry::utilities

@@ -4,10 +4,10 @@
 #include <vector>
 
 #include "base/text.hpp"
-#include "shell/utilities/files/files.hpp"
 #include "shell/utilities/files/listing.hpp"
 #include "shell/utilities/files/operand.hpp"
 #include "shell/utilities/files/progress.hpp"
+#include "shell/utilities/list.hpp"
 #include "shell/utilities/support/options.hpp"
 #include "shell/utilities/support/output.hpp"
 
@@ -76,8 +76,11 @@ class Remover {
 
  private:
   bool empty(const File& folder, std::string_view path, int depth) {
-    bool is_empty = true;
     Listing listing(folder);
+    // Some NFS and FUSE servers skip entries of a folder that shrinks between two reads.
+    listing.read_all();
+    if (listing.error() != 0) return excuse(path, listing.error());
+    bool is_empty = true;
     while (!progress_.has_declined() && listing.next()) {
       const std::string inner = concatenate({path, path.back() == '/' ? "" : "/", listing.name()});
       is_empty &= remove(folder.descriptor(), listing.name().data(), inner, S_ISDIR(listing.type()),

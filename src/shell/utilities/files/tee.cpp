@@ -3,20 +3,21 @@
 #include <cerrno>
 #include <vector>
 
-#include "shell/utilities/files/files.hpp"
 #include "shell/utilities/files/operand.hpp"
 #include "shell/utilities/files/progress.hpp"
 #include "shell/utilities/files/quoting.hpp"
+#include "shell/utilities/list.hpp"
 #include "shell/utilities/support/input.hpp"
 #include "shell/utilities/support/options.hpp"
 #include "shell/utilities/support/output.hpp"
 #include "shell/utilities/support/paths.hpp"
+#include "shell/utilities/text/lines.hpp"
+#include "sys/write.hpp"
 
 namespace spry::utilities {
 namespace {
 
 constexpr LongOption tee_options[] = {{"append", 'a'}};
-constexpr std::size_t largest_input = std::size_t{256} * 1024;
 constexpr std::size_t most_files = 8;
 
 // The real one's, which decides how much the files hold if a write ends it.
@@ -44,7 +45,7 @@ class Outputs {
     }
     bool any_left = prints_;
     for (Output& output : files_) {
-      if (const int error = output.file ? write_all(output.file.descriptor(), block) : 0) {
+      if (const int error = output.file ? sys::write_all(output.file.descriptor(), block) : 0) {
         output.file = File();
         fail(output.path, error);
       }
@@ -55,7 +56,7 @@ class Outputs {
 
   void close_all() {
     for (Output& output : files_) {
-      if (output.file && close(output.file.release()) != 0) fail(output.path, errno);
+      if (const int error = output.file ? output.file.close() : 0) fail(output.path, error);
     }
   }
 

@@ -2,9 +2,9 @@
 
 #include <cerrno>
 
-#include "shell/utilities/files/files.hpp"
 #include "shell/utilities/files/operand.hpp"
 #include "shell/utilities/files/progress.hpp"
+#include "shell/utilities/list.hpp"
 #include "shell/utilities/support/options.hpp"
 #include "shell/utilities/support/paths.hpp"
 
@@ -15,10 +15,14 @@ void touch(Progress& progress, std::string_view path) {
   // Opening an existing file is not needless: those who watch it wait for the close.
   constexpr int flags = O_WRONLY | O_CREAT | O_NONBLOCK | O_NOCTTY | O_CLOEXEC;
   const int directory = progress.host().directory();
-  const File file = File::from_call(openat(directory, path.data(), flags, 0666));
+  File file = File::from_call(openat(directory, path.data(), flags, 0666));
   const int result =
       file ? futimens(file.descriptor(), nullptr) : utimensat(directory, path.data(), nullptr, 0);
-  if (result == 0) return progress.note_change();
+  if (result == 0) {
+    progress.note_change();
+    if (const int error = file ? file.close() : 0) progress.fail("failed to close", path, error);
+    return;
+  }
   if (file || file.error() == EISDIR) return progress.fail("setting times of", path, errno);
   progress.fail("cannot touch", path, file.error());
 }

@@ -4,6 +4,7 @@
 
 #include <cerrno>
 
+#include "shell/utilities/identity/forms.hpp"
 #include "shell/utilities/support/output.hpp"
 #include "shell/utilities/support/paths.hpp"
 
@@ -24,21 +25,15 @@ const char* Input::load_standard_input(Host& host, std::size_t limit) {
   if (!bytes) return "input is large or still to come";
   bytes_ = *bytes;
   stat_endpoint(host, 0, status_);
-  return nullptr;
+  return (host.model.refused & form_of_input(is_regular_file())) != 0 ? refused_form : nullptr;
 }
 
 const char* Input::load_file(Host& host, const char* path, std::size_t limit) {
   const File file = open_plain_file(host.directory(), path, O_RDONLY, status_);
   if (!file) return "not a readable regular file";
-  const auto size = static_cast<std::size_t>(status_.st_size);
-  if (size > limit) return "large input";
-  // Asking for one byte more shows the end of the file without a second call.
-  storage_.clear();
-  const long count = read_some(file.descriptor(), storage_.reserve(size + 1), size + 1);
-  if (count != status_.st_size) return "file is changing or unreadable";
-  storage_.commit(size);
+  const char* declined = read_whole(file, status_, limit, storage_);
   bytes_ = storage_.view();
-  return nullptr;
+  return declined;
 }
 
 void Input::consume(Host& host, std::size_t size) const {
@@ -48,6 +43,17 @@ void Input::consume(Host& host, std::size_t size) const {
 bool is_standard_output(Host& host, const struct stat& status) {
   struct stat output;
   return S_ISREG(status.st_mode) && stat_endpoint(host, 1, output) && is_same_file(status, output);
+}
+
+const char* read_whole(const File& file, const struct stat& status, std::size_t limit, Buffer& to) {
+  const auto size = static_cast<std::size_t>(status.st_size);
+  if (size > limit) return "large input";
+  // Asking for one byte more shows the end of the file without a second call.
+  to.clear();
+  const long count = read_some(file.descriptor(), to.reserve(size + 1), size + 1);
+  if (count != status.st_size) return "file is changing or unreadable";
+  to.commit(size);
+  return nullptr;
 }
 
 long read_some(int descriptor, char* to, std::size_t size) {

@@ -7,6 +7,7 @@
 
 #include "base/buffer.hpp"
 #include "shell/utilities/host.hpp"
+#include "shell/utilities/support/paths.hpp"
 
 namespace spry::utilities {
 
@@ -43,6 +44,9 @@ class Input {
 
 /// Whether standard output is the regular file that `status` describes.
 bool is_standard_output(Host& host, const struct stat& status);
+
+/// Reads a file that `status` describes. Returns null, or the reason to decline.
+const char* read_whole(const File& file, const struct stat& status, std::size_t limit, Buffer& to);
 
 /// read(2), carried on after a signal.
 long read_some(int descriptor, char* to, std::size_t size);

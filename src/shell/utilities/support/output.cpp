@@ -1,9 +1,6 @@
 #include "shell/utilities/support/output.hpp"
 
 #include <termios.h>
-#include <unistd.h>
-
-#include <cerrno>
 
 #include "base/buffer.hpp"
 
@@ -12,7 +9,8 @@ namespace spry::utilities {
 void report(Host& host, std::string_view program, std::initializer_list<std::string_view> pieces,
             int error) {
   Buffer message;
-  message.append(program);
+  const bool is_bare = host.model.bare_name != BareName::never;
+  message.append(program.substr(is_bare ? program.rfind('/') + 1 : 0));
   message.append(": ");
   for (const std::string_view piece : pieces) message.append(piece);
   if (error != 0) {
@@ -30,16 +28,6 @@ Outcome print(Host& host, Arguments arguments, std::string_view text, int status
   if (error == 0) return {status};
   report(host, arguments[0], {"write error"}, error);
   return {failure_status};
-}
-
-int write_all(int descriptor, std::string_view bytes) {
-  while (!bytes.empty()) {
-    const ssize_t count = write(descriptor, bytes.data(), bytes.size());
-    if (count < 0 && errno != EINTR) return errno;
-    if (count == 0) return ENOSPC;
-    if (count > 0) bytes.remove_prefix(static_cast<std::size_t>(count));
-  }
-  return 0;
 }
 
 bool is_closed(Host& host, int descriptor) {

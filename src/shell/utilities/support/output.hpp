@@ -20,9 +20,6 @@ void report(Host& host, std::string_view program, std::initializer_list<std::str
 Outcome print(Host& host, Arguments arguments, std::string_view text, int status = 0,
               int failure_status = 1);
 
-/// Writes to a file that the utility opened itself. Returns 0 or an errno value.
-int write_all(int descriptor, std::string_view bytes);
-
 bool is_closed(Host& host, int descriptor);
 bool is_terminal(Host& host, int descriptor);
 

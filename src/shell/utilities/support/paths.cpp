@@ -6,6 +6,7 @@
 #include <sys/sysmacros.h>
 
 #include <cerrno>
+#include <climits>
 #include <cstdint>
 #include <string>
 
@@ -16,8 +17,9 @@ namespace {
 constexpr long openat2_call = 437;
 constexpr std::uint64_t resolve_no_magic_links = 0x02;
 constexpr std::uint64_t resolve_no_links = 0x04;
-constexpr long proc_magic = 0x9fa0;
-constexpr long sysfs_magic = 0x62656572;
+constexpr std::uint32_t tmpfs_magic = 0x01021994;
+constexpr std::uint32_t ramfs_magic = 0x858458f6;
+constexpr std::uint32_t efivarfs_magic = 0xde5e81e4;
 
 File open_resolving(int directory, const char* path, int flags, std::uint64_t resolve) {
   const std::uint64_t how[] = {static_cast<std::uint64_t>(flags), 0, resolve};
@@ -49,12 +51,14 @@ File open_outside_self(int directory, const char* path, int flags) {
   return file ? std::move(file) : File();
 }
 
+/// proc, sysfs, cgroup, tracefs and the many like them are known by having no room for files.
 bool is_made_by_kernel(const File& file, const struct stat& status) {
   if (major(status.st_dev) != 0 || status.st_blocks != 0) return false;
   struct statfs system;
   if (fstatfs(file.descriptor(), &system) != 0) return true;
-  const auto type = static_cast<long>(system.f_type);
-  return type == proc_magic || type == sysfs_magic;
+  const auto type = static_cast<std::uint32_t>(system.f_type);
+  if (type == tmpfs_magic || type == ramfs_magic) return false;
+  return system.f_blocks == 0 || type == efivarfs_magic;
 }
 
 bool is_plain(const struct stat& status) {
@@ -77,6 +81,13 @@ File open_plain_file(int directory, const char* path, int flags, struct stat& st
   if (fstatat(directory, path, &status, 0) != 0 || !is_plain(status)) return {};
   File file = open_path(directory, path, flags | O_NONBLOCK | O_NOCTTY, status);
   return file && is_plain(status) ? std::move(file) : File();
+}
+
+std::optional<std::string> read_link(int directory, const char* path) {
+  char text[PATH_MAX];
+  const ssize_t size = readlinkat(directory, path, text, sizeof text);
+  if (size <= 0 || size == sizeof text) return std::nullopt;
+  return std::string(text, static_cast<std::size_t>(size));
 }
 
 bool is_null_device(const struct stat& status) {

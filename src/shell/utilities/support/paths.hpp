@@ -3,6 +3,9 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include <cerrno>
+#include <optional>
+#include <string>
 #include <utility>
 
 #include "shell/utilities/host.hpp"
@@ -24,7 +27,9 @@ class File {
   explicit operator bool() const { return static_cast<bool>(descriptor_); }
   int descriptor() const { return descriptor_.get(); }
   int error() const { return error_; }
-  int release() { return descriptor_.release(); }
+
+  /// Returns 0 or an errno value, which may be the first news of a write that failed.
+  [[nodiscard]] int close() { return ::close(descriptor_.release()) == 0 ? 0 : errno; }
 
  private:
   File(int descriptor, int error) : descriptor_(descriptor), error_(error) {}
@@ -41,6 +46,8 @@ File open_path(int directory, const char* path, int flags, struct stat& status);
 /// As `open_path`, for a regular file or /dev/null. Nothing else is opened, since opening alone
 /// disturbs a FIFO or a device.
 File open_plain_file(int directory, const char* path, int flags, struct stat& status);
+
+std::optional<std::string> read_link(int directory, const char* path);
 
 bool is_null_device(const struct stat& status);
 

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "base/utf8.hpp"
+#include "shell/utilities/identity/quirks.hpp"
 #include "shell/utilities/support/locale.hpp"
 
 namespace spry::utilities {
@@ -63,6 +64,11 @@ bool matches_as_c(Host& host, regex::LocaleUse use) {
 bool matches_as_c(Host& host, const regex::Traits& traits, std::string_view text) {
   if (reads_as_c(host, text)) return matches_as_c(host, traits.locale_use);
   if (traits.reads_characters || locale_of(host, Category::ctype) == Locale::other) return false;
+  // The characters in question start with one of these bytes.
+  if ((host.has(quirk::grep_dot_misses_characters) || host.has(quirk::sed_dot_misses_characters)) &&
+      (text.find('\xED') != text.npos || text.find('\xF4') != text.npos)) {
+    return false;
+  }
   // Accented letters fall inside ranges, and some pairs collate as one, even in English.
   const bool is_collated = traits.locale_use != regex::LocaleUse::none;
   return (!is_collated || matches_as_c(host, regex::LocaleUse::collation)) && is_valid_utf8(text);

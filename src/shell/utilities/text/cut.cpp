@@ -1,10 +1,11 @@
 #include <cstdint>
 #include <vector>
 
+#include "shell/utilities/list.hpp"
+#include "shell/utilities/support/locale.hpp"
 #include "shell/utilities/support/options.hpp"
 #include "shell/utilities/text/c_locale.hpp"
 #include "shell/utilities/text/filter.hpp"
-#include "shell/utilities/text/text.hpp"
 
 namespace spry::utilities {
 namespace {
@@ -97,10 +98,12 @@ void cut_fields(const CutRequest& request, std::string_view line, Buffer& output
 
 }  // namespace
 
-Outcome cut(Host& host, Arguments arguments) {
+Outcome run_cut(Host& host, Arguments arguments) {
   Options options(host, arguments, "b:c:d:f:s", cut_options);
   CutRequest request;
   if (const char* reason = read_options(options, request)) return decline(reason);
+  // Newer releases, and Red Hat's, read characters, which may hide a delimiter in some encodings.
+  if (locale_of(host, Category::ctype) == Locale::other) return decline("locale");
   Filter filter(host, arguments);
   if (const char* reason = filter.load(options.operands())) return decline(reason);
   const auto cut_line = request.unit == 'f' ? cut_fields : cut_bytes;

@@ -6,9 +6,9 @@
 #include "base/text.hpp"
 #include "base/utf8.hpp"
 #include "shell/pattern/regex/matcher.hpp"
+#include "shell/utilities/list.hpp"
 #include "shell/utilities/support/output.hpp"
 #include "shell/utilities/text/c_locale.hpp"
-#include "shell/utilities/text/text.hpp"
 
 namespace spry::utilities {
 namespace {
@@ -183,7 +183,7 @@ class Evaluator {
 
 }  // namespace
 
-Outcome expr(Host& host, Arguments arguments) {
+Outcome run_expr(Host& host, Arguments arguments) {
   Arguments words = arguments.subspan(1);
   if (words.size() == 1 && words[0].starts_with("--")) return decline("unknown option");
   if (!words.empty() && words[0] == "--") words = words.subspan(1);

@@ -39,9 +39,10 @@ bool Filter::writes_whole_blocks() {
 
 Outcome Filter::finish(std::string_view output, int status, const WriteFailure& failure) {
   if (is_closed(host_, 1)) return decline("closed output");
+  if (!warning_.empty()) host_.write(2, warning_);
   // The words for a failure in long output depend on the real program's buffering. If the very
   // first block is refused nothing has happened yet, so that program can say them itself.
-  if (output.size() >= PIPE_BUF && writes_whole_blocks()) {
+  if (warning_.empty() && output.size() >= PIPE_BUF && writes_whole_blocks()) {
     if (host_.write(1, output.substr(0, PIPE_BUF)) != 0) return decline("unwritable output");
     output.remove_prefix(PIPE_BUF);
   }

@@ -38,6 +38,9 @@ class Filter {
   /// to a file, but not to a pipe, which it reads by blocks.
   void stop_reading(const Input& input, std::size_t size, std::size_t block = 1);
 
+  /// Has `finish` write `warning` to standard error before all else.
+  void warn_first(std::string_view warning) { warning_ = warning; }
+
   /// Consumes standard input and writes `output`.
   Outcome finish(std::string_view output, int status = 0, const WriteFailure& failure = {});
 
@@ -46,6 +49,7 @@ class Filter {
 
   Host& host_;
   std::string_view program_;
+  std::string_view warning_;
   std::vector<Input> inputs_;
   std::size_t to_consume_ = 0;
 };

@@ -1,12 +1,16 @@
 #include <string>
 #include <vector>
 
+#include "base/text.hpp"
 #include "shell/pattern/regex/matcher.hpp"
+#include "shell/utilities/identity/identity.hpp"
+#include "shell/utilities/identity/quirks.hpp"
+#include "shell/utilities/list.hpp"
 #include "shell/utilities/support/locale.hpp"
 #include "shell/utilities/support/options.hpp"
+#include "shell/utilities/table.hpp"
 #include "shell/utilities/text/c_locale.hpp"
 #include "shell/utilities/text/filter.hpp"
-#include "shell/utilities/text/text.hpp"
 
 namespace spry::utilities {
 namespace {
@@ -88,6 +92,10 @@ class Search {
       if (source.empty() && request_.inverts) return "empty pattern";
       Ref<regex::Regex> pattern = regex::compile_cached(source, request_.pattern_options);
       if (!pattern || pattern->traits.stray_backslash) return "unsupported pattern";
+      if (pattern->has_back_references && !patterns_.empty() &&
+          host.has(quirk::grep_mixes_up_back_references)) {
+        return "this release has a fault";
+      }
       traits_.include(pattern->traits);
       footprint += pattern->footprint();
       if (patterns_.size() == most_patterns || footprint > largest_footprint)
@@ -182,9 +190,7 @@ const char* check_input(Host& host, const GrepRequest& request, const Input& inp
   return is_named && may_translate_messages(host) ? "locale" : nullptr;
 }
 
-}  // namespace
-
-Outcome grep(Host& host, Arguments arguments) {
+Outcome search_inputs(Host& host, Arguments arguments, std::string_view warning) {
   Options options(host, arguments, "EFHace:hilnoqsvwx", grep_options);
   GrepRequest request;
   if (const char* reason = read_options(options, request)) return decline(reason);
@@ -213,7 +219,36 @@ Outcome grep(Host& host, Arguments arguments) {
         search.scan(input.bytes(), input.is_standard_input() ? "(standard input)" : operands[i]);
     if (search.gave_up()) return decline("hard match or large output");
   }
+  filter.warn_first(warning);
   return filter.finish(search.output(), found ? 0 : 1, {.status = 2});
+}
+
+Outcome search_after_warning(Host& host, Arguments arguments) {
+  const std::string_view script = arguments[1] == "-E" ? "egrep" : "fgrep";
+  return search_inputs(host, arguments,
+                       concatenate({script, ": warning: ", script, " is obsolescent; using grep ",
+                                    arguments[1], "\n"}));
+}
+
+/// egrep and fgrep are scripts that run the grep in PATH.
+Outcome run_grep_script(std::string_view option, Host& host, Arguments arguments) {
+  const Model* model = model_in_path(*find_utility("grep"), host);
+  if (model == nullptr) return decline("another grep is in PATH");
+  Utility grep = *find_utility("grep");
+  if (host.has(quirk::egrep_script_warns)) grep.run = search_after_warning;
+  std::vector<std::string_view> words = {"grep", option};
+  for (const std::string_view word : arguments.subspan(1)) words.push_back(word);
+  return imitate(grep, *model, host, words);
+}
+
+}  // namespace
+
+Outcome run_grep(Host& host, Arguments arguments) { return search_inputs(host, arguments, {}); }
+Outcome run_egrep(Host& host, Arguments arguments) {
+  return run_grep_script("-E", host, arguments);
+}
+Outcome run_fgrep(Host& host, Arguments arguments) {
+  return run_grep_script("-F", host, arguments);
 }
 
 }  // namespace spry::utilities

@@ -1,11 +1,12 @@
+#include "shell/utilities/identity/quirks.hpp"
+#include "shell/utilities/list.hpp"
 #include "shell/utilities/support/options.hpp"
 #include "shell/utilities/text/filter.hpp"
-#include "shell/utilities/text/text.hpp"
 
 namespace spry::utilities {
 namespace {
 
-constexpr std::size_t head_read_block = 8192;
+constexpr std::size_t stdio_block = 8192;
 
 constexpr LongOption head_tail_options[] = {{"bytes", 'c'}, {"lines", 'n'}};
 
@@ -58,16 +59,16 @@ std::size_t back_size(std::string_view text, std::size_t count, bool in_bytes) {
 
 }  // namespace
 
-Outcome head(Host& host, Arguments arguments) {
+Outcome run_head(Host& host, Arguments arguments) {
   Portion portion;
   Filter filter(host, arguments);
   if (const char* reason = prepare(host, arguments, portion, filter)) return decline(reason);
   const std::size_t size = front_size(filter.only_text(), portion.count, portion.in_bytes);
-  filter.stop_reading(filter.inputs().front(), size, portion.in_bytes ? 1 : head_read_block);
+  filter.stop_reading(filter.inputs().front(), size, portion.in_bytes ? 1 : stdio_block);
   return filter.finish(filter.only_text().substr(0, size));
 }
 
-Outcome tail(Host& host, Arguments arguments) {
+Outcome run_tail(Host& host, Arguments arguments) {
   Portion portion;
   Filter filter(host, arguments);
   if (const char* reason = prepare(host, arguments, portion, filter)) return decline(reason);
@@ -77,6 +78,10 @@ Outcome tail(Host& host, Arguments arguments) {
   const std::size_t start = portion.from_start
                                 ? front_size(text, portion.count - 1, portion.in_bytes)
                                 : text.size() - back_size(text, portion.count, portion.in_bytes);
+  if (host.has(quirk::tail_loses_lines_of_large_file) && text.size() > stdio_block &&
+      filter.inputs().front().is_regular_file()) {
+    return decline("this release has a fault");
+  }
   // The real one seeks past the end of a file.
   if (portion.from_start && portion.in_bytes && start == text.size()) return decline("short input");
   return filter.finish(text.substr(start));

@@ -1,13 +1,13 @@
 #include <cstdint>
 
 #include "base/text.hpp"
+#include "shell/utilities/list.hpp"
 #include "shell/utilities/support/output.hpp"
 #include "shell/utilities/text/lines.hpp"
-#include "shell/utilities/text/text.hpp"
 
 namespace spry::utilities {
 
-Outcome seq(Host& host, Arguments arguments) {
+Outcome run_seq(Host& host, Arguments arguments) {
   // Beyond one buffer, the real program's words for a failed write depend on how it counts.
   constexpr std::size_t most_output = 4000;
   const Arguments words = arguments.subspan(1);

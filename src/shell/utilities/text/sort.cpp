@@ -2,13 +2,12 @@
 #include <vector>
 
 #include "base/text.hpp"
+#include "shell/utilities/list.hpp"
 #include "shell/utilities/support/locale.hpp"
 #include "shell/utilities/support/options.hpp"
-#include "shell/utilities/support/output.hpp"
 #include "shell/utilities/text/c_locale.hpp"
 #include "shell/utilities/text/filter.hpp"
 #include "shell/utilities/text/sort_order.hpp"
-#include "shell/utilities/text/text.hpp"
 
 namespace spry::utilities {
 namespace {
@@ -94,7 +93,7 @@ Buffer sorted(const SortRequest& request, std::vector<Line>& lines) {
 
 }  // namespace
 
-Outcome sort(Host& host, Arguments arguments) {
+Outcome run_sort(Host& host, Arguments arguments) {
   Options options(host, arguments, "bcfk:nrst:u");
   SortRequest request;
   if (const char* reason = read_options(options, request)) return decline(reason);
@@ -121,7 +120,9 @@ Outcome sort(Host& host, Arguments arguments) {
   if (outcome.declined != nullptr) return outcome;
   const std::string_view name = options.operands().empty() ? "-" : options.operands()[0];
   const Decimal number(static_cast<std::int64_t>(disorder->number));
-  report(host, arguments[0], {name, ":", number, ": disorder: ", disorder->text}, 0);
+  const std::string_view program = host.model.bare_name == BareName::always ? "sort" : arguments[0];
+  host.write(2,
+             concatenate({program, ": ", name, ":", number, ": disorder: ", disorder->text, "\n"}));
   return outcome;
 }
 

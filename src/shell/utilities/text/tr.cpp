@@ -1,10 +1,10 @@
 #include <array>
 #include <numeric>
 
+#include "shell/utilities/list.hpp"
 #include "shell/utilities/support/options.hpp"
 #include "shell/utilities/text/c_locale.hpp"
 #include "shell/utilities/text/filter.hpp"
-#include "shell/utilities/text/text.hpp"
 #include "shell/utilities/text/tr_set.hpp"
 
 namespace spry::utilities {
@@ -96,7 +96,7 @@ Buffer apply(const Rules& rules, std::string_view text) {
 
 }  // namespace
 
-Outcome tr(Host& host, Arguments arguments) {
+Outcome run_tr(Host& host, Arguments arguments) {
   Options options(host, arguments, "+cCds");
   TrRequest request;
   for (char letter = options.next(); letter != Options::end; letter = options.next()) {

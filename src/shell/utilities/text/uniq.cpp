@@ -1,7 +1,7 @@
+#include "shell/utilities/list.hpp"
 #include "shell/utilities/support/options.hpp"
 #include "shell/utilities/text/c_locale.hpp"
 #include "shell/utilities/text/filter.hpp"
-#include "shell/utilities/text/text.hpp"
 
 namespace spry::utilities {
 namespace {
@@ -18,7 +18,7 @@ std::size_t take_copies(std::string_view& text, std::string_view line) {
 
 }  // namespace
 
-Outcome uniq(Host& host, Arguments arguments) {
+Outcome run_uniq(Host& host, Arguments arguments) {
   Options options(host, arguments, "cdu");
   bool shows_counts = false;
   bool shows_single = true;

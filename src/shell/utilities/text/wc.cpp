@@ -4,12 +4,13 @@
 #include <string>
 
 #include "base/text.hpp"
+#include "shell/utilities/identity/quirks.hpp"
+#include "shell/utilities/list.hpp"
 #include "shell/utilities/support/locale.hpp"
 #include "shell/utilities/support/options.hpp"
 #include "shell/utilities/support/paths.hpp"
 #include "shell/utilities/text/c_locale.hpp"
 #include "shell/utilities/text/filter.hpp"
-#include "shell/utilities/text/text.hpp"
 
 namespace spry::utilities {
 namespace {
@@ -105,7 +106,7 @@ std::string read_columns(Options& options) {
 
 }  // namespace
 
-Outcome wc(Host& host, Arguments arguments) {
+Outcome run_wc(Host& host, Arguments arguments) {
   Options options(host, arguments, all_columns, wc_options);
   const std::string columns = read_columns(options);
   if (columns.empty()) return decline("unknown option");
@@ -131,16 +132,18 @@ Outcome wc(Host& host, Arguments arguments) {
     }
     append_row(output, {counts, columns.size()}, width, name);
   }
-  const bool counts_only_size = columns.find_first_of("lw") == std::string::npos;
+  const bool may_skip_reading = host.has(quirk::wc_leaves_sized_input_unread) &&
+                                columns.find_first_of("lw") == std::string::npos;
   for (const Input& input : filter.inputs()) {
-    if (!counts_only_size || !input.is_standard_input() || !trusts_size_of_standard_input(host))
+    if (!may_skip_reading || !input.is_standard_input() || !trusts_size_of_standard_input(host))
       continue;
     // For -m it reads all the same, if the locale is a multibyte one and is installed.
     if (columns != "c" && locale_of(host, Category::ctype) != Locale::c) return decline("locale");
     filter.stop_reading(input, 0);
   }
   if (has_total) append_row(output, {totals, columns.size()}, width, "total");
-  return filter.finish(output.view(), 0, {.names_cause = false});
+  return filter.finish(output.view(), 0,
+                       {.names_cause = host.has(quirk::wc_names_cause_of_failed_write)});
 }
 
 }  // namespace spry::utilities

@@ -2,11 +2,11 @@
 #include <vector>
 
 #include "shell/pattern/regex/cache.hpp"
+#include "shell/utilities/list.hpp"
 #include "shell/utilities/support/options.hpp"
 #include "shell/utilities/text/c_locale.hpp"
 #include "shell/utilities/text/filter.hpp"
 #include "shell/utilities/text/sed/editor.hpp"
-#include "shell/utilities/text/text.hpp"
 
 namespace spry::utilities {
 namespace {
@@ -89,7 +89,7 @@ Outcome run_script(Host& host, const sed_script::Script& script, bool quiet, Fil
 
 }  // namespace
 
-Outcome sed(Host& host, Arguments arguments) {
+Outcome run_sed(Host& host, Arguments arguments) {
   if (is_posixly_correct(host)) return decline("POSIXLY_CORRECT");
   Options options(host, arguments, "ne:f:Er", long_options);
   Request request;

@@ -1,0 +1,287 @@
+#include "calibrate/cases/generated.hpp"
+#include "calibrate/cases/text_calls.hpp"
+
+namespace spry::calibrate {
+namespace {
+
+std::string any_bytes(Random& random) {
+  return random_lines(random,
+                      {"a", "a", "b", "z", "A", " ", " ", "\t", ":", "-", "1", "[", "\xC3\xA9"});
+}
+
+void add_grep_arguments(Random& random, Words& words) {
+  const bool extended = random.one_in(3);
+  if (extended || random.one_in(8)) words.emplace_back(extended ? "-E" : "-F");
+  add_options(random, words, 8, {"-c", "-h", "-H", "-i", "-l", "-n", "-q", "-s"});
+  const auto pattern = [&] { return random_patterns(random, extended).pattern(); };
+  if (random.one_in(6)) {
+    words.insert(words.end(), {"-o", pattern()});
+    return;
+  }
+  add_options(random, words, 4, {"-v"});
+  if (random.one_in(6)) {
+    words.insert(words.end(), {random.pick({"-w", "-x"}), pattern() + random.pick({"a", "."})});
+  } else if (random.one_in(5)) {
+    words.insert(words.end(), {"-e", pattern(), "-e", random.pick({"ab", "c\n/", "A"})});
+  } else {
+    words.push_back(pattern());
+  }
+}
+
+SPRY_CASES(grep_agrees_on_generated_calls) { Trial{"grep", 300, add_grep_arguments}.run(check); }
+
+SPRY_CASES(filters_agree_where_some_releases_have_faults) {
+  check.compare({{"grep", "-E", "-e", "(x)\\1", "-e", "(a)\\1"}, "a\naa\n"});
+  check.compare({{"grep", "-E", "-e", "^x", "-e", "^(.?)b\\1$"}, "ab\naba\n"});
+  for (const char* text : {"a\xED\x90\x80z\n", "a\xF4\x88\x80\x80z\n"}) {
+    check.compare({{"grep", "a.*z"}, text, {}, {"LANG=C.UTF-8"}});
+    check.compare({{"sed", "s/a.*z/-/"}, text, {}, {"LANG=C.UTF-8"}});
+  }
+  check.compare({{"tail", "-n", "5000", "f"}, "", {file("f", numbered_lines(9000))}});
+  check.compare({{"expr", "a", ":", "\\(b\\)\\{0,1\\}"}});
+}
+
+SPRY_CASES(grep_takes_the_forms_of_build_scripts) {
+  expect_taken(
+      check,
+      {
+          {{"grep", "-v", "^ *+"}, " + trace\nerror\n"},
+          {{"grep", "-c", "^"}, "a\n\nb"},
+          {{"grep", "-E", R"(^\s*((function test[A-Za-z0-9_-]*)|(test[A-Za-z0-9_-]* *\(\))))"},
+           "testOne() {\nother() {\n",
+           {},
+           {"LANG=en_US.UTF-8"}},
+          {{"grep", "-e", "GREP$", "-e", "-(cannot match)-"}, "0123GREP\n"},
+          {{"grep", "^c.*s$"}, "caf\xC3\xA9s\n", {}, {"LANG=en_US.UTF-8"}},
+          {{"grep", "caf."}, "caf\xE9\n"},
+          {{"grep", "-q", "^1$"}, numbered_lines(5000)},
+      });
+}
+
+SPRY_CASES(grep_scripts_run_only_if_they_would_find_a_known_grep) {
+  Call call = {{}, "a|b\nb\n", {directory("bin"), file("bin/grep", "", 0755)}};
+  call.environment = {"PATH=/none:" + search_path()};
+  expect_in_process(check, call, {"egrep a|b", "egrep -c b+", "fgrep a|b", "fgrep -v |"});
+  call.environment = {"PATH=bin:" + search_path()};
+  expect_declined(check, call, {"egrep a", "fgrep a"});
+}
+
+SPRY_CASES(grep_declines_errors_and_what_it_cannot_be_sure_of) {
+  expect_declined(check, {
+                             {{"grep"}},
+                             {{"grep", "--version"}},
+                             {{"grep", "\\("}, "a\n"},
+                             {{"grep", "a\\-"}, "a-\n"},
+                             {{"grep", "-E", "-F", "a"}, "a\n"},
+                             {{"grep", "-s", "a", "missing"}},
+                             {{"grep", "a"}, std::string("a\0\n", 3)},
+                             {{"grep", "a"}, "a\xFF\n", {}, {"LANG=C.UTF-8"}},
+                             {{"grep", "-i", "i"}, "I\n", {}, {"LANG=tr_TR.UTF-8"}},
+                             {{"grep", "-q", "1"}, numbered_lines(30000)},
+                         });
+}
+
+void add_expression(Random& random, Words& words, int depth) {
+  const auto number = [&] { return random.pick({"0", "1", "2", "7", "-3", "010", "-0", "99999"}); };
+  const auto text = [&] { return random.text({"a", "a", "b", "c", " ", "0"}, 6); };
+  const auto add = [&](const Words& more) { words.insert(words.end(), more.begin(), more.end()); };
+  const auto comparison = [&] { return random.pick({"<", "<=", "=", "==", "!=", ">=", ">"}); };
+  switch (random.below(depth < 2 ? 9 : 7)) {
+    case 0:
+      return add({number(), random.pick({"+", "-", "*"}), number(),
+                  random.pick({"+", "*", "/", "%"}), "-2"});
+    case 1: return add({number(), comparison(), number()});
+    case 2: return add({text(), random.one_in(3) ? comparison() : "=", text()});
+    case 3: return add(random.pick<Words>({{text()}, {"+", "length"}, {"length", text()}}));
+    case 4:
+      return add(random.pick<Words>({{"index", text(), text()},
+                                     {"substr", text(), number(), number()},
+                                     {"match", text(), "a*"}}));
+    case 5:
+    case 6: return add({text(), ":", random_patterns(random, false).pattern()});
+    case 7:
+      add({"("});
+      add_expression(random, words, depth + 1);
+      return add({")"});
+    default:
+      add_expression(random, words, depth + 1);
+      add({random.pick({"|", "&"})});
+      add_expression(random, words, depth + 1);
+  }
+}
+
+SPRY_CASES(expr_agrees_on_generated_calls) {
+  const auto add_arguments = [](Random& random, Words& words) { add_expression(random, words, 0); };
+  Trial{.name = "expr", .calls = 250, .add_arguments = add_arguments, .most_operands = 0}.run(
+      check);
+}
+
+SPRY_CASES(expr_takes_the_forms_of_build_scripts) {
+  expect_taken(check, {
+                          {{"expr", "X/a/b", ":", R"(X\(.*[^/]\)//*[^/][^/]*/*$)", "|", "X/a", ":",
+                            R"(X\(//\)$)", "|", "."}},
+                          {{"expr", "00001", ":", R"(.*\(...\))"}},
+                          {{"expr", "x--with-a=b", ":", R"(x-*with-\([^=]*\))"}},
+                          {{"expr", "--", "-1", "+", "1"}},
+                          {{"expr", "-9223372036854775807", "-", "1"}},
+                      });
+}
+
+SPRY_CASES(expr_declines_errors_and_big_numbers) {
+  expect_declined(check, {
+                             {{"expr"}},
+                             {{"expr", "--version"}},
+                             {{"expr", "1", "+"}},
+                             {{"expr", "(", "1"}},
+                             {{"expr", "1", "2"}},
+                             {{"expr", "+1", "+", "1"}},
+                             {{"expr", "1", "/", "0"}},
+                             {{"expr", "9223372036854775807", "+", "1"}},
+                             {{"expr", "-9223372036854775808", "/", "-1"}},
+                             {{"expr", "a", "<", "B"}, "", {}, {"LANG=en_US.UTF-8"}},
+                             {{"expr", "length", "\xC3\xA9"}, "", {}, {"LANG=C.UTF-8"}},
+                         });
+}
+
+void add_tr_arguments(Random& random, Words& words) {
+  const auto set = [&] {
+    return random.pick({"a", "b", "_"}) +
+           random.text({"a", "z", "a-z", "A-Z", "[a-c]", " ", "\\n", "\\t", "\\\\", "\\-", "\\0",
+                        "\\141", "\\303", "]", ":", "\\q"},
+                       3) +
+           random.pick({"", "", "", "-", "["});
+  };
+  const auto set_with_class = [&] {
+    return random.pick({"", "", "[:space:]", "[:alpha:]", "[:punct:][:digit:]"}) + set();
+  };
+  const Words forms = random.pick<Words>({
+      {set_with_class(), set()},
+      {set(), set()},
+      {"-s", set(), set()},
+      {"-c", set(), set()},
+      {"-cs", set_with_class(), random.pick({"_", "[\\n*]"})},
+      {"a-z", random.pick({"[x*]", "A[x*]Z"})},
+      {random.pick({"-d", "-s", "-cd", "-Cs"}), set_with_class()},
+      {"-ds", set(), set_with_class()},
+      {"[:lower:]", "[:upper:]"},
+      {"-s", "[:upper:]", "[:lower:]"},
+  });
+  words.insert(words.end(), forms.begin(), forms.end());
+}
+
+SPRY_CASES(tr_agrees_on_generated_calls) {
+  Trial{"tr", 150, add_tr_arguments, any_bytes, 0}.run(check);
+}
+
+void add_sort_arguments(Random& random, Words& words) {
+  add_options(random, words, 5, {"-b", "-c", "-f", "-n", "-r", "-s", "-u", "-t."});
+  for (std::size_t keys = random.below(3); keys > 0; --keys)
+    words.push_back("-k" + std::string(random.pick({"1", "2", "2b", "1,1", "2,2", "2n,3", "3,3"})) +
+                    random.pick({"", "", "n", "r", "nr", "f"}));
+}
+
+SPRY_CASES(sort_agrees_on_generated_calls) {
+  const auto numbers = [](Random& random) {
+    return random_lines(random, {"0", "1", "2", "10", ".", ".", "-", " ", "\t", "a", "B", "_"});
+  };
+  Trial{"sort", 200, add_sort_arguments, numbers, 2, "LANG=POSIX"}.run(check);
+}
+
+void add_count(Random& random, Words& words) {
+  const std::string count = std::to_string(1 + random.below(9));
+  const Words form = random.pick<Words>({{},
+                                         {"-" + count},
+                                         {"-n", count},
+                                         {"-n+" + count},
+                                         {"-c", count},
+                                         {"--lines=" + count},
+                                         {"-c+2"}});
+  words.insert(words.end(), form.begin(), form.end());
+}
+
+SPRY_CASES(head_agrees_on_generated_calls) {
+  Trial{"head", 60, add_count, any_bytes, 1}.run(check);
+}
+SPRY_CASES(tail_agrees_on_generated_calls) {
+  Trial{"tail", 61, add_count, any_bytes, 1}.run(check);
+}
+
+SPRY_CASES(head_leaves_unread_what_the_real_one_does) {
+  const std::string lines = numbered_lines(9000);
+  for (const Source source : {Source::pipe, Source::file}) {
+    for (const char* option : {"-1", "-n0", "-n2000", "-c9000"})
+      expect_taken(check, {{.arguments = {"head", option}, .input = lines, .source = source}});
+    expect_taken(check, {{.arguments = {"tail", "-2"}, .input = lines, .source = source}});
+  }
+}
+
+SPRY_CASES(wc_agrees_on_generated_calls) {
+  const auto add_arguments = [](Random& random, Words& words) {
+    add_options(random, words, 3, {"-c", "-l", "-m", "-w"});
+  };
+  Trial{"wc", 80, add_arguments}.run(check);
+}
+
+SPRY_CASES(cut_agrees_on_generated_calls) {
+  const auto add_arguments = [](Random& random, Words& words) {
+    const std::string unit = random.pick({"-b", "-c", "-f", "-f"});
+    words.push_back(unit + random.pick({"1", "2", "2-", "-2", "1,3", "4,1-2", "2-3,3-"}));
+    if (unit == "-f") add_options(random, words, 2, {"-s", "-d:"});
+  };
+  const auto fields = [](Random& random) { return random_lines(random, {"a", "bc", ":", "\t"}); };
+  Trial{"cut", 81, add_arguments, fields}.run(check);
+}
+
+SPRY_CASES(uniq_agrees_on_generated_calls) {
+  const auto add_arguments = [](Random& random, Words& words) {
+    add_options(random, words, 3, {"-c", "-d", "-u"});
+  };
+  const auto repeats = [](Random& random) {
+    return random.text({"a\n", "a\n", "A\n", "\n", "a"}, 9);
+  };
+  Trial{"uniq", 50, add_arguments, repeats, 1}.run(check);
+}
+
+SPRY_CASES(xargs_agrees_on_generated_calls) {
+  Random random = check.random(1);
+  for (int i = check.scaled(40); i > 0; --i) {
+    Call call = {random.pick<Words>({{"xargs"}, {"xargs", "echo"}, {"xargs", "-r"}}),
+                 random.text({"a", "b-", " ", " ", "\t", "\n", "\n", "_", "$*"}, 8)};
+    call.environment = {random.pick({"LC_ALL=C", "LANG=C.UTF-8", "POSIXLY_CORRECT=1"})};
+    call.source = random.pick({Source::pipe, Source::file});
+    call.as_nobody = random.one_in(2);
+    check.compare(call);
+  }
+  check.expect_share_taken("xargs");
+  expect_declined(check, {{{"xargs"}, "'a b'"},
+                          {{"xargs"}, "a\\ b"},
+                          {{"xargs"}, " -n a"},
+                          {{"xargs"}, "a\rb"},
+                          {{"xargs", "true"}, "a"},
+                          {{"xargs"}, "a", {}, {"PATH=.:/bin"}},
+                          {.arguments = {"xargs"}, .input = "a", .sink = Sink::full}});
+}
+
+SPRY_CASES(text_filters_decline_errors_and_what_they_cannot_be_sure_of) {
+  for (const Words& words : std::initializer_list<Words>{
+           {"tr", "a"},          {"tr", "z-a", "x"},     {"tr", "a", ""},
+           {"tr", "a\\", "x"},   {"tr", "-d", "a", "b"}, {"tr", "a", "[:digit:]"},
+           {"tr", "[a*]", "x"},  {"tr", "\\777", "x"},   {"sort", "-o", "out"},
+           {"sort", "-k0"},      {"sort", "-k1.2"},      {"sort", "+1"},
+           {"head", "-n", "-1"}, {"head", "-n1k"},       {"head", "-", "-"},
+           {"tail", "-f"},       {"tail", "+2"},         {"cut"},
+           {"cut", "-f0"},       {"cut", "-f-"},         {"cut", "-f3-2"},
+           {"cut", "-f1,"},      {"cut", "-c1", "-d:"},  {"uniq", "-", "out"},
+           {"wc", "-L"},         {"wc", "missing"}})
+    expect_declined(check, {{words, "a\n"}});
+  expect_declined(check, {
+                             {{"sort"}, "b\nA\n", {}, {"LANG=en_US.UTF-8"}},
+                             {{"wc", "-m"}, "\xC3\xA9\n", {}, {"LANG=C.UTF-8"}},
+                             {{"wc", "-w"}, "\x01\n"},
+                             {{"tr", "[:lower:]", "[:upper:]"}, "i\n", {}, {"LANG=tr_TR.UTF-8"}},
+                             {{"tr", "a", "b"}, numbered_lines(100000)},
+                         });
+}
+
+}  // namespace
+}  // namespace spry::calibrate

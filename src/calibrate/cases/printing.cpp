@@ -1,0 +1,217 @@
+// The utilities that only read and print.
+
+#include "calibrate/cases/generated.hpp"
+
+namespace spry::calibrate {
+namespace {
+
+Words some(Random& random, std::size_t fewest, std::size_t most,
+           const std::function<std::string()>& make) {
+  Words result(fewest + random.below(most - fewest + 1));
+  for (std::string& word : result) word = make();
+  return result;
+}
+
+SPRY_CASES(names_agree_with_gnu) {
+  for (const char* name : {"basename", "dirname"}) {
+    compare_generated(check, name, 60, 0.9, [](Random& random) {
+      const auto path = [&] { return random.text({"/", "/", "a", ".c", ".", "é", " "}, 5); };
+      return Call{words(random.pick({"", "", "--"})) + some(random, 1, 2, path), "left alone"};
+    });
+  }
+  expect_in_process(
+      check, {}, {"basename -a a/b c/", "basename -s .c a.c .c", "basename a -x", "basename / /"});
+  expect_declined(check, {}, {"basename", "basename a b c", "dirname a -z", "dirname --version"});
+}
+
+SPRY_CASES(cat_agrees_with_gnu) {
+  compare_generated(check, "cat", 80, 0.9, [](Random& random) {
+    Call call = {
+        words(random.pick({"", "", "-", "a", "b a", "a - to_a", "-u d/x", "/dev/null b", "-- b"})),
+        random.text({"line\n", "\xff", "x"}, 4) + std::string(random.below(2), '\0'),
+        tidy_tree(random)};
+    call.source = random.pick({Source::pipe, Source::file});
+    return call;
+  });
+  compare_generated(check, "cat", 50, 0.05, [](Random& random) {
+    return Call{some(random, 1, 2, [&] { return wild_path(random); }), "input", wild_tree(random)};
+  });
+}
+
+SPRY_CASES(cat_declines_what_it_cannot_hold_or_would_chase) {
+  Call call = {
+      {}, std::string(200000, 'x'), {file("f", "text"), file("big", std::string(300000, 'x'))}};
+  expect_declined(check, call, {"cat", "cat big big", "cat -n f"});
+  for (const Sink sink : {Sink::appended_to_f, Sink::closed}) {
+    call.sink = sink;
+    expect_declined(check, call, {"cat f"});
+  }
+}
+
+Call comparison(Random& random, const char* options, bool equal) {
+  const auto content = [&] { return random.text({"a\n", "b"}, 3); };
+  const std::string first = content();
+  const std::string second = equal ? first : content();
+  Call call = {words(options) + words(random.pick({"a b", "a b", "b a", "a a", "- b", "b -"})),
+               first,
+               {file("a", first), file("b", second)}};
+  call.source = random.pick({Source::pipe, Source::file});
+  return call;
+}
+
+SPRY_CASES(cmp_agrees_with_gnu) {
+  compare_generated(check, "cmp", 40, 0.9, [](Random& random) {
+    return comparison(random, random.pick({"", "-s"}), true);
+  });
+  compare_generated(check, "cmp", 80, 0.3, [](Random& random) {
+    return comparison(random, random.pick({"", "-s"}), false);
+  });
+  expect_in_process(check, {{}, "", {file("a", "1"), file("b", "2")}},
+                    {"cmp -s a b", "cmp --quiet a /dev/null"});
+}
+
+SPRY_CASES(diff_agrees_with_gnu_that_files_are_equal) {
+  compare_generated(check, "diff", 50, 0.9, [](Random& random) {
+    return comparison(random, random.pick({"", "-u", "-u", "-c", "-q", "-bwBi", "-ru", "--text"}),
+                      true);
+  });
+  expect_declined(check, {{}, "", {file("a", "1"), file("b", "2"), directory("d")}},
+                  {"diff a b", "diff -s a a", "diff -uc a a", "diff a d", "diff a", "diff - -"});
+}
+
+SPRY_CASES(comparisons_give_a_status_when_what_they_would_print_is_discarded) {
+  for (const std::string name : {"cmp", "diff"}) {
+    compare_generated(check, name, 50, 0.2, [&](Random& random) {
+      const auto content = [&] { return random.text({"a\n", "A\n", "\n", " "}, 2); };
+      const auto path = [&] { return random.pick({"a", "b", "a", "b", "none", "none/", "d"}); };
+      Call call = {words(name == "cmp" ? "" : random.pick({"", "-u", "-q", "-i", "-B"})) +
+                       some(random, 2, 2, path),
+                   "",
+                   {file("a", content()), file("b", content()), directory("d")}};
+      call.sink = random.pick({Sink::null, Sink::null, Sink::file});
+      call.discards_errors = !random.one_in(4);
+      return call;
+    });
+  }
+}
+
+SPRY_CASES(uname_agrees_with_gnu) {
+  compare_generated(check, "uname", 30, 0.9, [](Random& random) {
+    return Call{some(random, 0, 3, [&] {
+      return random.pick({"-s", "-n", "-r", "-v", "-m", "-o", "-ms"});
+    })};
+  });
+  compare_generated(check, "uname", 15, 0, [](Random& random) {
+    return Call{words(random.pick({"-a", "-p", "-i", "-ap", "-pm", "-X", "x"}))};
+  });
+}
+
+SPRY_CASES(arch_and_id_agree_with_gnu) {
+  compare_generated(check, "arch", 8, 1, [](Random&) { return Call{}; });
+  compare_generated(check, "id", 16, 1, [](Random& random) {
+    return Call{{random.pick({"-u", "-g"})}};
+  });
+  expect_declined(check, {}, {"arch -k", "id", "id -un", "id -u root"});
+}
+
+SPRY_CASES(links_are_read_and_resolved_as_by_gnu) {
+  const std::pair<const char*, Words> forms[] = {{"readlink", {"--", "-f", "-e", "-m"}},
+                                                 {"realpath", {"--", "-e", "-m"}}};
+  for (const auto& form : forms) {
+    const auto option = [&](Random& random) {
+      return form.second[random.below(form.second.size())];
+    };
+    compare_generated(check, form.first, 30, 0.9, [&](Random& random) {
+      const char* path =
+          random.pick({"a", "to_a", "to_d", "to_d/x", "d/e/../x", ".", "d/", "//bin"});
+      return Call{{option(random), path}, "", tidy_tree(random)};
+    });
+    compare_generated(check, form.first, 60, 0.05, [&](Random& random) {
+      return Call{{option(random), wild_path(random)}, "", wild_tree(random)};
+    });
+  }
+  for (const char* path : {"a", "none", "to_a"}) {
+    check.compare(
+        {{"readlink", path}, "", {file("a"), symbolic_link("to_a", "a")}, {"POSIXLY_CORRECT=1"}});
+  }
+  expect_declined(check, {},
+                  {"readlink /proc/self", "readlink /dev/stdin", "readlink /proc/self/exe",
+                   "readlink -f /dev/stdout", "realpath /proc/self/cwd", "readlink -n a"});
+}
+
+SPRY_CASES(seq_agrees_with_gnu) {
+  compare_generated(check, "seq", 60, 0.9, [](Random& random) {
+    return Call{some(random, 1, 3, [&] {
+      return random.pick({"1", "2", "-1", "-7", "10", "300"});
+    })};
+  });
+  expect_in_process(check, {},
+                    {"seq 0", "seq 0 0", "seq 1 -1 -1", "seq 999999999999998 999999999999999"});
+  expect_declined(
+      check, {},
+      {"seq", "seq 1 0 2", "seq -w 10", "seq 01 3", "seq 1.5", "seq -0 1", "seq 100000"});
+}
+
+SPRY_CASES(echo_agrees_with_gnu) {
+  compare_generated(check, "echo", 60, 0.9, [](Random& random) {
+    return Call{some(random, 0, 4, [&] {
+      return random.pick({"-n", "-E", "-ne", "-", "--", "", "a b", "é", "-nx"});
+    })};
+  });
+  expect_in_process(
+      check, {}, {"echo a\\nb", "echo -eE a\\nb", "echo --help me", "true", "false", "true -x y"});
+  expect_declined(check, {}, {"echo -e a\\n", "echo --version", "true --help", "false --version"});
+  expect_declined(check, {{}, "", {}, {"POSIXLY_CORRECT="}}, {"echo -E a"});
+}
+
+SPRY_CASES(true_and_false_agree_with_gnu) {
+  for (const char* name : {"true", "false"}) {
+    compare_generated(check, name, 8, 1, [](Random& random) {
+      return Call{words(random.pick({"", "a", "-x", "--help me"}))};
+    });
+  }
+}
+
+SPRY_CASES(printf_agrees_with_gnu) {
+  compare_generated(check, "printf", 50, 0.9, [](Random& random) {
+    const Words format = {random.text({"%s", "%%", "\\n", "\\t", "\\\\", "\\\"", "x", "é"}, 4) +
+                          "%s"};
+    return Call{format + some(random, 0, 4, [&] { return random.pick({"", "-a", "\\n", "%s"}); })};
+  });
+  expect_declined(check, {},
+                  {"printf", "printf %d 1", "printf a b", "printf \\c", "printf %", "printf -- a"});
+}
+
+SPRY_CASES(ls_agrees_with_gnu) {
+  compare_generated(check, "ls", 50, 0.9, [](Random& random) {
+    Call call = {words(random.pick({"", "-1qA d", "-A", "empty", "-Lt a b to_a d/x", "-t b a",
+                                    "-d d to_d .", "b a d/x"})),
+                 "", tidy_tree(random)};
+    call.environment = {
+        random.pick({"COLUMNS=3", "TABSIZE=4", "TIME_STYLE=x", "LS_COLORS=x", "BLOCK_SIZE=x"})};
+    return call;
+  });
+  compare_generated(check, "ls", 8, 0, [](Random& random) {
+    return Call{{}, "", tidy_tree(random), {random.pick({"COLUMNS=x", "TABSIZE=x", "COLUMNS=09"})}};
+  });
+  compare_generated(check, "ls", 100, 0.1, [](Random& random) {
+    return Call{words(random.pick({"", "-A", "-1qA", "-d", "-dL", "-Lt", "-dt", "-t"})) +
+                    some(random, 0, 2, [&] { return wild_path(random); }),
+                "", wild_tree(random)};
+  });
+}
+
+SPRY_CASES(ls_shows_an_inode_number) {
+  expect_in_process(check, {}, {"ls -di ..", "ls -i /usr/bin/ls"});
+}
+
+SPRY_CASES(ls_declines_where_locale_or_terminal_matter) {
+  Call call = {{}, "", {file("a"), file("B")}, {"LANG=en_US.UTF-8"}};
+  expect_declined(check, call, {"ls", "ls a B", "ls -l a"});
+  expect_in_process(check, call, {"ls a", "ls -t a B"});
+  call.sink = Sink::terminal;
+  expect_declined(check, call, {"ls a"});
+}
+
+}  // namespace
+}  // namespace spry::calibrate

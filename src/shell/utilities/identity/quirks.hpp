@@ -1,0 +1,26 @@
+#pragma once
+
+#include "shell/utilities/identity/model.hpp"
+
+// Every difference between the known releases in a form that we take. A utility asks with
+// `host.has(quirk::NAME)`, and then does as that release does, or declines.
+namespace spry::utilities::quirk {
+
+using enum Package;
+
+// clang-format off
+//                     name                              package    from     until
+inline constexpr Quirk cat_copies_in_kernel           = {coreutils, "9.1",   ""};
+inline constexpr Quirk egrep_script_warns             = {grep,      "3.8",   ""};
+inline constexpr Quirk grep_dot_misses_characters     = {grep,      "",      "3.8"};
+inline constexpr Quirk grep_mixes_up_back_references  = {grep,      "",      "3.9"};
+inline constexpr Quirk ls_always_checks_widths        = {coreutils, "",      "9.1"};
+inline constexpr Quirk ls_fails_on_removed_folder     = {coreutils, "",      "9.0"};
+inline constexpr Quirk readlink_complains_for_posix   = {coreutils, "9.8",   ""};
+inline constexpr Quirk sed_dot_misses_characters      = {sed,       "",      "4.9"};
+inline constexpr Quirk tail_loses_lines_of_large_file = {coreutils, "9.8",   "9.9"};
+inline constexpr Quirk wc_leaves_sized_input_unread   = {coreutils, "",      "9.3"};
+inline constexpr Quirk wc_names_cause_of_failed_write = {coreutils, "9.10",  ""};
+// clang-format on
+
+}  // namespace spry::utilities::quirk

@@ -1,0 +1,1 @@
+spry_add_unit_test(utilities spry_calibrate)
