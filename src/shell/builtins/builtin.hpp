@@ -40,6 +40,9 @@ class Evaluator {
   /// its frame: they do not become the parameters.
   virtual std::optional<Result> source(const char* path, Arguments arguments) = 0;
 
+  /// Runs the traps for the signals that have cut a read short.
+  virtual Result run_traps() = 0;
+
   /// For `exec` with a command. Returns only if that fails, or in an in-process subshell.
   virtual Result replace_shell(Arguments command) = 0;
 

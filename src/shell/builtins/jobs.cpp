@@ -11,15 +11,22 @@ namespace {
 
 using state::Job;
 
-constexpr std::string_view current_job[] = {"%+"};
-
 /// Null, after a report, unless it is a job that this shell can move.
 Job* find_controlled_job(Context& context, std::string_view id) {
+  const bool speaks_bash = context.state.rules->bash_messages;
+  if (speaks_bash && !context.state.controls_jobs) {
+    context.complain({"no job control"});
+    return nullptr;
+  }
   context.state.jobs.reap();
   Job* job = find_job(context, id);
   if (job == nullptr) return nullptr;
   if (context.state.controls_jobs && job->group != 0 && context.state.jobs.is_own(*job)) return job;
-  context.complain({"job ", id, " is not under job control"});
+  if (speaks_bash) {
+    context.complain({"job ", Decimal(job->number), " started without job control"});
+  } else {
+    context.complain({"job ", id, " is not under job control"});
+  }
   return nullptr;
 }
 
@@ -57,7 +64,7 @@ Result run_fg(Context& context, Arguments arguments) {
   state::State& state = context.state;
   for (const std::string_view id : ids.empty() ? current_job : ids) {
     Job* job = find_controlled_job(context, id);
-    if (job == nullptr) return state::status_error;
+    if (job == nullptr) return state.rules->expansion_error_status;
     print(context, {job->text(), "\n"});
     flush(context);
     const state::Jobs::Outcome outcome = state.jobs.resume_in_foreground(*job);
@@ -72,8 +79,15 @@ Result run_bg(Context& context, Arguments arguments) {
   const Arguments ids = operands_of(arguments);
   for (const std::string_view id : ids.empty() ? current_job : ids) {
     Job* job = find_controlled_job(context, id);
-    if (job == nullptr) return state::status_error;
-    print(context, {"[", Decimal(job->number), "] ", job->text(), "\n"});
+    if (job == nullptr) return context.state.rules->expansion_error_status;
+    if (!job->follows_bash) {
+      print(context, {"[", Decimal(job->number), "] ", job->text(), "\n"});
+    } else if (job->phase == state::Phase::running) {
+      context.complain({"job ", Decimal(job->number), " already in background"});
+    } else {
+      const bool is_current = job == context.state.jobs.by_currency()[0];
+      print(context, {"[", Decimal(job->number), is_current ? "]+ " : "]- ", job->text(), " &\n"});
+    }
     flush(context);
     context.state.jobs.resume_in_background(*job);
     context.state.background_pid = job->stages.back().pid;

@@ -1,3 +1,5 @@
+#include "shell/builtins/kill.hpp"
+
 #include <cerrno>
 #include <climits>
 
@@ -38,16 +40,11 @@ int send_to(Context& context, std::string_view target, int signal) {
   if (target.starts_with('%')) {
     state::Job* job = find_job(context, target);
     if (job == nullptr) return state::status_error;
-    error = context.state.jobs.send(*job, signal);
-    // A stopped job would not act on these until somebody continued it.
-    if (job->phase == state::Phase::stopped && (signal == SIGTERM || signal == SIGHUP)) {
-      context.state.jobs.send(*job, SIGCONT);
-    }
+    error = signal_job(context, *job, signal);
   } else {
     const auto pid = parse_count(context, target, -INT_MAX);
     if (!pid) return state::status_error;
-    if (kill(*pid, signal) != 0) error = errno;
-    if (error == 0) context.state.jobs.note_signal(*pid, signal);
+    error = signal_process(context, *pid, signal);
   }
   if (error != 0) context.complain({target, ": ", sys::error_text(error)});
   return error != 0 ? 1 : 0;
@@ -58,6 +55,31 @@ Arguments without_double_dash(Arguments words) {
 }
 
 }  // namespace
+
+void prepare_to_signal(Context& context, int signal) {
+  if (signal == 0) {
+    context.state.jobs.reap();
+  } else {
+    context.evaluator.detach_all("kill");
+    if (context.state.controls_jobs) context.state.jobs.note_stops();
+  }
+  context.io.give_back_read_ahead();
+}
+
+int signal_job(Context& context, state::Job& job, int signal) {
+  const int error = context.state.jobs.send(job, signal);
+  // A stopped job would not act on these until somebody continued it.
+  if (job.phase == state::Phase::stopped && (signal == SIGTERM || signal == SIGHUP)) {
+    context.state.jobs.send(job, SIGCONT);
+  }
+  return error;
+}
+
+int signal_process(Context& context, pid_t target, int signal) {
+  if (kill(target, signal) != 0) return errno;
+  context.state.jobs.note_signal(target, signal);
+  return 0;
+}
 
 Result run_kill(Context& context, Arguments arguments) {
   Arguments rest = arguments.subspan(1);
@@ -74,13 +96,7 @@ Result run_kill(Context& context, Arguments arguments) {
   }
   rest = without_double_dash(rest);
   if (rest.empty()) return show_usage(context);
-  if (*signal == 0) {
-    context.state.jobs.reap();
-  } else {
-    context.evaluator.detach_all("kill");
-    if (context.state.controls_jobs) context.state.jobs.note_stops();
-  }
-  context.io.give_back_read_ahead();
+  prepare_to_signal(context, *signal);
   int status = 0;
   for (const std::string_view target : rest) {
     status = std::max(status, send_to(context, target, *signal));

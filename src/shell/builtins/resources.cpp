@@ -1,6 +1,6 @@
 // ulimit and times.
 
-#include <sys/resource.h>
+#include "shell/builtins/resources.hpp"
 
 #include <cerrno>
 #include <charconv>
@@ -15,7 +15,7 @@ namespace {
 
 struct Resource {
   char letter;
-  decltype(RLIMIT_CPU) id;
+  int id;
   unsigned unit;
   char label[22];
 };
@@ -44,11 +44,38 @@ const Resource& resource_for(char letter) {
 enum class Which : std::uint8_t { both, soft, hard };
 
 void show_limit(Context& context, const Resource& resource, Which which) {
-  rlimit limit{};
-  getrlimit(resource.id, &limit);
-  const rlim_t value = which == Which::hard ? limit.rlim_max : limit.rlim_cur;
-  const std::string number = std::to_string(value / resource.unit);
-  print(context, {value == RLIM_INFINITY ? "unlimited" : number, "\n"});
+  const rlimit limit = limits_of(resource.id);
+  print_limit(context, which == Which::hard ? limit.rlim_max : limit.rlim_cur, resource.unit);
+}
+
+int set_limit(Context& context, const Resource& resource, std::string_view text, Which which) {
+  const auto value = parse_limit(text, resource.unit);
+  if (!value) return fail(context, {"bad number: ", text});
+  rlimit limit = limits_of(resource.id);
+  if (which != Which::hard) limit.rlim_cur = *value;
+  if (which != Which::soft) limit.rlim_max = *value;
+  const int error = change_limits(context, resource.id, limit);
+  return error == 0 ? 0 : fail(context, {"error setting limit (", sys::error_text(error), ")"});
+}
+
+void show_time(Context& context, const timeval& time, std::string_view after) {
+  const Decimal padded_fraction(1'000'000 + time.tv_usec);
+  print(context,
+        {Decimal(time.tv_sec / 60), "m", Decimal(time.tv_sec % 60), ".",
+         padded_fraction.view().substr(1, context.state.rules->digits_of_times), "s", after});
+}
+
+}  // namespace
+
+rlimit limits_of(int resource) {
+  rlimit limits{};
+  getrlimit(static_cast<decltype(RLIMIT_CPU)>(resource), &limits);
+  return limits;
+}
+
+int change_limits(Context& context, int resource, const rlimit& limits) {
+  context.evaluator.detach("ulimit");
+  return setrlimit(static_cast<decltype(RLIMIT_CPU)>(resource), &limits) == 0 ? 0 : errno;
 }
 
 std::optional<rlim_t> parse_limit(std::string_view text, unsigned unit) {
@@ -61,25 +88,9 @@ std::optional<rlim_t> parse_limit(std::string_view text, unsigned unit) {
   return value;
 }
 
-int set_limit(Context& context, const Resource& resource, std::string_view text, Which which) {
-  const auto value = parse_limit(text, resource.unit);
-  if (!value) return fail(context, {"bad number: ", text});
-  context.evaluator.detach("ulimit");
-  rlimit limit{};
-  getrlimit(resource.id, &limit);
-  if (which != Which::hard) limit.rlim_cur = *value;
-  if (which != Which::soft) limit.rlim_max = *value;
-  if (setrlimit(resource.id, &limit) == 0) return 0;
-  return fail(context, {"error setting limit (", sys::error_text(errno), ")"});
+void print_limit(Context& context, rlim_t value, unsigned unit) {
+  print(context, {value == RLIM_INFINITY ? "unlimited" : std::to_string(value / unit), "\n"});
 }
-
-void show_time(Context& context, const timeval& time, std::string_view after) {
-  const Decimal padded_fraction(1'000'000 + time.tv_usec);
-  print(context, {Decimal(time.tv_sec / 60), "m", Decimal(time.tv_sec % 60), ".",
-                  padded_fraction.view().substr(1), "s", after});
-}
-
-}  // namespace
 
 Result run_ulimit(Context& context, Arguments arguments) {
   OptionReader options(context, arguments, "HSatfdscmlpunvwr");

@@ -81,6 +81,33 @@ void show(Buffer& out, mode_t mask, bool symbolically) {
   out.push_back('\n');
 }
 
+/// What bash, whose clauses hold one operator and only r, w and x, finds wrong; empty if nothing.
+std::string objection_to(std::string_view text) {
+  if (!text.empty() && is_digit(text[0])) {
+    const std::size_t first = std::min(text.find_first_not_of('0'), text.size());
+    return parse_octal(text) && text.size() - first <= 4
+               ? ""
+               : concatenate({text, ": octal number out of range"});
+  }
+  const auto skip = [&](std::string_view letters) {
+    text.remove_prefix(std::min(text.find_first_not_of(letters), text.size()));
+  };
+  for (;; text.remove_prefix(1)) {
+    skip("ugoa");
+    if (text.find_first_of("+-=") != 0)
+      return concatenate({"`", text.substr(0, 1), "': invalid symbolic mode operator"});
+    text.remove_prefix(1);
+    skip(permissions);
+    if (text.empty()) return "";
+    if (text[0] != ',')
+      return concatenate({"`", text.substr(0, 1), "': invalid symbolic mode character"});
+  }
+}
+
+std::optional<mode_t> parse_mask(std::string_view text, mode_t mask) {
+  return !text.empty() && is_digit(text[0]) ? parse_octal(text) : parse_symbolic(text, mask);
+}
+
 }  // namespace
 
 Result run_umask(Context& context, Arguments arguments) {
@@ -93,9 +120,30 @@ Result run_umask(Context& context, Arguments arguments) {
   }
   const std::string_view text = options.operands()[0];
   const bool is_octal = !text.empty() && is_digit(text[0]);
-  const auto mask = is_octal ? parse_octal(text) : parse_symbolic(text, context.state.umask());
+  const auto mask = parse_mask(text, context.state.umask());
   if (!mask) return fail(context, {is_octal ? "Illegal number: " : "Illegal mode: ", text});
   context.state.set_umask(*mask);
+  return 0;
+}
+
+Result run_bash_umask(Context& context, Arguments arguments) {
+  OptionReader options(context, arguments, "Sp");
+  bool symbolically = false;
+  bool as_command = false;
+  while (const char letter = options.next()) (letter == 'S' ? symbolically : as_command) = true;
+  if (options.failed()) return state::status_error;
+  if (!options.operands().empty()) {
+    const std::string_view text = options.operands()[0];
+    if (const std::string objection = objection_to(text); !objection.empty()) {
+      context.complain({objection});
+      return 1;
+    }
+    context.state.set_umask(*parse_mask(text, context.state.umask()));
+    if (!symbolically) return 0;
+  } else if (as_command) {
+    print(context, {symbolically ? "umask -S " : "umask "});
+  }
+  show(context.out, context.state.umask(), symbolically);
   return 0;
 }
 

@@ -1,3 +1,5 @@
+#include "shell/builtins/wait.hpp"
+
 #include <sys/wait.h>
 
 #include "shell/builtins/all.hpp"
@@ -17,30 +19,11 @@ int interrupting_signal(const state::State& state) {
   const signals::Set pending = signals::pending();
   for (int signal = 1; pending != 0 && signal <= signals::highest; ++signal) {
     if ((pending & signals::bit(signal)) == 0) continue;
+    if (signal == SIGCHLD && !state.rules->traps_interrupt_read) continue;
     if (signal == SIGINT || signal == SIGHUP || state.traps.action(signal) != nullptr)
       return signal;
   }
   return 0;
-}
-
-/// Waits for `job`, or for all if it is null. Returns 0, or the signal that cut that short.
-int await(state::State& state, const Job* job) {
-  state::Jobs& jobs = state.jobs;
-  const auto is_running = [&] {
-    return job != nullptr ? job->phase == state::Phase::running : jobs.has_own_running();
-  };
-  if (job != nullptr && job->phase == state::Phase::stopped) jobs.reap();
-  while (is_running() && signals::caught() == 0) jobs.await_change();
-  if (!is_running()) return 0;
-  const signals::Blocked blocked;
-  for (;; blocked.await_signal_or_child()) {
-    const int signal = interrupting_signal(state);
-    if (signal != 0 && signal != SIGCHLD) return signal;
-    jobs.reap();
-    if (!is_running()) return 0;
-    if (signal != 0) return signal;
-    jobs.announce_news();
-  }
 }
 
 int take_status(Context& context, Job& job) {
@@ -54,15 +37,31 @@ int take_status(Context& context, Job& job) {
 
 }  // namespace
 
+int await_children(Context& context, FunctionRef<bool()> is_waiting) {
+  state::Jobs& jobs = context.state.jobs;
+  context.io.give_back_read_ahead();
+  if (!context.state.is_undoable()) state::witness::dismiss();
+  while (is_waiting() && signals::caught() == 0) jobs.await_change();
+  if (!is_waiting()) return 0;
+  const signals::Blocked blocked;
+  for (;; blocked.await_signal_or_child()) {
+    const int signal = interrupting_signal(context.state);
+    if (signal != 0 && signal != SIGCHLD) return signal;
+    jobs.reap();
+    if (!is_waiting()) return 0;
+    if (signal != 0) return signal;
+    jobs.announce_news();
+  }
+}
+
 Result run_wait(Context& context, Arguments arguments) {
   OptionReader options(context, arguments, "");
   options.next();
   if (options.failed()) return state::status_error;
   state::State& state = context.state;
-  context.io.give_back_read_ahead();
-  if (!state.is_undoable()) state::witness::dismiss();
   if (options.operands().empty()) {
-    if (const int signal = await(state, nullptr)) return state::status_signal_base + signal;
+    if (const int signal = await_children(context, [&] { return state.jobs.has_own_running(); }))
+      return state::status_signal_base + signal;
     state.jobs.remove_ended();
   }
   int status = 0;
@@ -77,7 +76,10 @@ Result run_wait(Context& context, Arguments arguments) {
     }
     status = state::status_not_found;
     if (job == nullptr || !state.jobs.is_own(*job)) continue;
-    if (const int signal = await(state, job)) return state::status_signal_base + signal;
+    if (job->phase == state::Phase::stopped) state.jobs.reap();
+    if (const int signal =
+            await_children(context, [&] { return job->phase == state::Phase::running; }))
+      return state::status_signal_base + signal;
     status = take_status(context, *job);
   }
   return status;

@@ -3,6 +3,7 @@
 #include "shell/exec/programs.hpp"
 #include "shell/exec/scripts.hpp"
 #include "shell/exec/subshells.hpp"
+#include "shell/exec/traps.hpp"
 
 namespace spry::exec {
 
@@ -18,6 +19,8 @@ std::optional<builtins::Result> BuiltinHost::source(const char* path, Arguments 
 builtins::Result BuiltinHost::replace_shell(Arguments command) {
   return result_of(programs.replace_shell({.arguments = command}));
 }
+
+builtins::Result BuiltinHost::run_traps() { return result_of(traps.run_pending()); }
 
 void BuiltinHost::detach(const char* reason) { subshells.detach_innermost(reason); }
 

@@ -14,6 +14,7 @@ struct BuiltinHostUses {
   Subshells& subshells;
   Programs& programs;
   Scripts& scripts;
+  TrapRunner& traps;
   Running& running;
 };
 
@@ -30,6 +31,7 @@ class BuiltinHost final : builtins::Evaluator, BuiltinHostUses {
   builtins::Result evaluate(std::string_view text) override;
   std::optional<builtins::Result> source(const char* path, Arguments arguments) override;
   builtins::Result replace_shell(Arguments command) override;
+  builtins::Result run_traps() override;
   void detach(const char* reason) override;
   void detach_all(const char* reason) override;
 

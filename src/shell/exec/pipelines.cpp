@@ -4,9 +4,10 @@
 
 #include <algorithm>
 
+#include "base/restore.hpp"
 #include "shell/exec/programs.hpp"
+#include "shell/exec/stages.hpp"
 #include "shell/exec/subshell_bodies.hpp"
-#include "shell/exec/targets.hpp"
 #include "shell/exec/traps.hpp"
 #include "shell/exec/walker.hpp"
 
@@ -15,56 +16,26 @@ namespace spry::exec {
 using state::Option;
 using syntax::NodeKind;
 
-namespace {
-
-/// Whether expanding it is quick and runs no commands.
-bool is_quick(const syntax::Word& word) {
-  return std::ranges::all_of(word.parts(), [](const syntax::Part& part) {
-    return part.kind == syntax::PartKind::literal ||
-           (part.kind == syntax::PartKind::parameter && part.modifier == syntax::Modifier::none);
-  });
-}
-
-bool is_quick(const syntax::Simple& node) {
-  for (const auto* each = node.redirections; each != nullptr; each = each->next) {
-    if (!is_quick(each->target)) return false;
-  }
-  const auto is_quick_word = [](const syntax::Word& word) { return is_quick(word); };
-  return std::ranges::all_of(node.words, is_quick_word) &&
-         std::ranges::all_of(node.assignments, is_quick_word, &syntax::Assignment::value);
-}
-
-}  // namespace
-
-const char* Pipelines::reason_to_fork(const syntax::Node& stage, const SubshellSpec& spec,
-                                      bool is_piped) {
-  const state::Shortcuts shortcuts = state.shortcuts();
-  if (!(is_piped ? shortcuts.pipeline : shortcuts.subshell)) return shortcut_is_off;
-  if (!spec.needs_process) return nullptr;
-  constexpr const char* reason = "a job runs shell code";
-  if (stage.kind != NodeKind::simple) return reason;
-  const auto& simple = stage.as<syntax::Simple>();
-  if (simple.words.empty() || !is_quick(simple)) return reason;
-  std::string_view name;
-  if (!expander.peek_field(simple.words[0], name)) return nullptr;
-  if (name.find('/') != std::string_view::npos) return nullptr;
-  const state::Command& command = command_named(state, name);
-  return is_shell_code(state, command) ? reason : nullptr;
-}
-
 /// Starts the stages from left to right. Those without a process of their own have ended.
+/// With `rest`, the last is left to the caller, who gets its input there.
 state::Launch Pipelines::launch(const syntax::Node& node, syntax::Nodes stages, SubshellSpec spec,
-                                Mode mode) {
+                                Mode mode, io::StreamRef* rest) {
   const std::span processes(arena.allocate_array<state::Process>(stages.size()), stages.size());
   std::optional<io::Channel> channels[2];
   std::optional<Subshells::Pin> pin;
+  spec.closes_coprocess = true;
   const bool all_are_hurried = spec.is_hurried;
   for (std::size_t i = 0; i < stages.size(); ++i) {
     const bool is_final = i + 1 == stages.size();
+    if (is_final && rest != nullptr) {
+      *rest = spec.output->open_reader();
+      processes[i] = {};
+      break;
+    }
     spec.input = spec.output;
     spec.output = is_final ? nullptr : &channels[i % 2].emplace(io, io::Channel::Use::stage);
     spec.is_hurried = all_are_hurried || !is_final;
-    spec.fork_reason = reason_to_fork(*stages[i], spec, stages.size() > 1);
+    spec.fork_reason = reason_to_fork(expander, *stages[i], spec, stages.size() > 1);
     processes[i] = bodies.run(*stages[i], spec, mode);
     channels[(i + 1) % 2].reset();
     spec.reads_nothing = false;
@@ -76,34 +47,63 @@ state::Launch Pipelines::launch(const syntax::Node& node, syntax::Nodes stages, 
           state.options.has(Option::pipefail)};
 }
 
+/// bash runs the DEBUG trap for a simple stage in the shell itself. False if it jumps.
+bool Pipelines::announce(syntax::Nodes stages, Flow& flow) {
+  if (stages.size() == 1 || state.options.has(Option::functrace)) return true;
+  for (const syntax::Node* stage : stages) {
+    if (stage->kind == NodeKind::simple) traps.announce(*stage, flow);
+    if (flow != Flow::next) return false;
+  }
+  return true;
+}
+
+void Pipelines::record(std::span<const state::Process> stages) {
+  int* statuses = arena.allocate_array<int>(stages.size());
+  std::ranges::transform(stages, statuses, state::exit_status_of, &state::Process::wait_status);
+  state.record_stages({statuses, stages.size() - 1}, statuses[stages.size() - 1]);
+}
+
+/// For lastpipe.
+[[gnu::noinline]] Flow Pipelines::run_last_stage_here(const syntax::Node& node,
+                                                      syntax::Nodes stages, Mode mode) {
+  io::StreamRef input;
+  const state::Launch started = launch(node, stages, {.needs_own_parent = true}, mode, &input);
+  Flow flow = Flow::next;
+  {
+    const io::RedirectionScope scope(io);
+    io.redirect(STDIN_FILENO, std::move(input));
+    flow = walker.run(*stages.back(), mode.not_last());
+  }
+  if (is_ending(state, flow)) return flow;
+  started.stages.back().wait_status = state::wait_status_for(state.status);
+  programs.finish(started);
+  record(started.stages);
+  return flow;
+}
+
 Flow Pipelines::run(const syntax::Node& node, syntax::Nodes stages, Mode mode) {
   const ArenaScope temporaries(arena);
   state.line = node.line;
+  Flow flow = Flow::next;
+  if (state.command_traps.any_armed() && !announce(stages, flow)) return flow;
   SubshellSpec spec;
   if (state.controls_jobs) {
     spec = {.is_hurried = true, .needs_process = true};
     spec.placement = {0, state.jobs.lend_terminal()};
+  } else if (stages.size() > 1 && state.options.has(state::Shopt::lastpipe)) {
+    return run_last_stage_here(node, stages, mode);
   }
-  return programs.finish(launch(node, stages, spec, mode));
+  const state::Launch started = launch(node, stages, spec, mode);
+  flow = programs.finish(started);
+  if (state.rules->records_commands) record(started.stages);
+  return flow;
 }
 
-Flow Pipelines::run_in_background(const syntax::Wrapper& node) {
-  subshells.detach_innermost("a subshell starts a background job");
-  const ArenaScope temporaries(arena);
-  state.line = node.line;
+Flow Pipelines::start_job(const syntax::Node& node, syntax::Nodes stages, SubshellSpec spec,
+                          Mode mode) {
   state.has_started_jobs = true;
-  state.jobs.reap();
-  const syntax::Node& body = *node.body;
-  const syntax::Nodes stages = body.kind == NodeKind::pipeline ? body.as<syntax::Pipeline>().stages
-                                                               : syntax::Nodes(&node.body, 1);
-  const bool is_controlled = state.controls_jobs;
-  const SubshellSpec spec{.is_hurried = true,
-                          .needs_process = true,
-                          .is_background = true,
-                          .reads_nothing = !is_controlled,
-                          .placement = {is_controlled ? 0 : -1, -1, !is_controlled}};
-  // Nobody tests a job as it starts, so `set -e` applies inside it, as in dash.
-  const state::Launch job = launch(body, stages, spec, {});
+  spec.is_hurried = spec.needs_process = spec.is_background = true;
+  const state::Launch job = launch(node, stages, spec, mode);
   const pid_t last = job.stages.back().pid;
   const int number = state.jobs.add_background(job);
   state.status = last != 0 ? 0 : state::status_error;
@@ -112,6 +112,29 @@ Flow Pipelines::run_in_background(const syntax::Wrapper& node) {
   if (state.options.has(Option::interactive) && state.subshell_depth() == 0)
     io.write(STDERR_FILENO, concatenate({"[", Decimal(number), "] ", Decimal(last), "\n"}));
   return Flow::next;
+}
+
+Flow Pipelines::run_in_background(const syntax::Wrapper& node, Mode mode) {
+  subshells.detach_innermost("a subshell starts a background job");
+  const ArenaScope temporaries(arena);
+  state.line = node.line;
+  state.jobs.reap();
+  const syntax::Node& body = *node.body;
+  const syntax::Nodes stages = body.kind == NodeKind::pipeline ? body.as<syntax::Pipeline>().stages
+                                                               : syntax::Nodes(&node.body, 1);
+  const bool is_controlled = state.controls_jobs;
+  const bool keeps_input =
+      is_controlled || (state.rules->jobs_keep_redirected_input &&
+                        (io.is_redirected(STDIN_FILENO) || subshells.reads_pipe()));
+  const SubshellSpec spec{.reads_nothing = !keeps_input,
+                          .placement = {is_controlled ? 0 : -1, -1, !is_controlled}};
+  return start_job(body, stages, spec,
+                   state.rules->subshells_inherit_testing ? mode.not_last() : Mode());
+}
+
+Flow Pipelines::run_substituting(const syntax::Wrapper& node, Mode mode) {
+  const io::LoanScope loans(io);
+  return walker.run(*node.body, mode);
 }
 
 bool Pipelines::serves_as_subshell(Mode mode) const {
@@ -125,6 +148,8 @@ Flow Pipelines::run_new_subshell(const syntax::Node& node, const syntax::Node& b
 }
 
 Flow Pipelines::run_subshell(const syntax::Wrapper& node, Mode mode) {
+  const Restore loops(state.loops,
+                      state.rules->parentheses_hide_loops ? state::Loops{} : state.loops);
   return serves_as_subshell(mode) ? walker.run(*node.body, mode)
                                   : run_new_subshell(node, *node.body, mode);
 }

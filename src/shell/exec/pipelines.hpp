@@ -23,7 +23,12 @@ class Pipelines : PipelinesUses {
   explicit Pipelines(const PipelinesUses& uses) : PipelinesUses(uses) {}
 
   Flow run(const syntax::Node& node, syntax::Nodes stages, Mode mode);
-  Flow run_in_background(const syntax::Wrapper& node);
+  Flow run_in_background(const syntax::Wrapper& node, Mode mode);
+  [[gnu::cold]] Flow run_coprocess(const syntax::Coprocess& node);
+
+  /// Runs a command, and closes the pipes of its process substitutions.
+  Flow run_substituting(const syntax::Wrapper& node, Mode mode);
+
   Flow run_subshell(const syntax::Wrapper& node, Mode mode);
 
   /// At the very end of a subshell with no traps or jobs of its own, another would add nothing.
@@ -31,9 +36,12 @@ class Pipelines : PipelinesUses {
   Flow run_new_subshell(const syntax::Node& node, const syntax::Node& body, Mode mode);
 
  private:
-  state::Launch launch(const syntax::Node& node, syntax::Nodes stages, SubshellSpec spec,
-                       Mode mode);
-  const char* reason_to_fork(const syntax::Node& stage, const SubshellSpec& spec, bool is_piped);
+  state::Launch launch(const syntax::Node& node, syntax::Nodes stages, SubshellSpec spec, Mode mode,
+                       io::StreamRef* rest = nullptr);
+  Flow start_job(const syntax::Node& node, syntax::Nodes stages, SubshellSpec spec, Mode mode);
+  Flow run_last_stage_here(const syntax::Node& node, syntax::Nodes stages, Mode mode);
+  bool announce(syntax::Nodes stages, Flow& flow);
+  void record(std::span<const state::Process> stages);
 };
 
 }  // namespace spry::exec

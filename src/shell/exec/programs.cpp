@@ -11,6 +11,8 @@
 #include "shell/exec/nested_shells.hpp"
 #include "shell/exec/start_errors.hpp"
 #include "shell/exec/utility_host.hpp"
+#include "shell/expand/coprocess.hpp"
+#include "shell/io/notices.hpp"
 #include "shell/profile/hooks.hpp"
 #include "spawn/foreground.hpp"
 #include "sys/own_program.hpp"
@@ -43,6 +45,7 @@ bool Programs::run_in_process(const Program& program, const state::Location& loc
   const Level* level = subshells_.innermost();
   const bool is_job = state_.controls_jobs || (level != nullptr && level->spec().needs_process);
   if (location.path == nullptr || is_job || !state_.shortcuts().utilities) return false;
+  const Restore running(utility_, &program);
   const Restore last(utility_is_last_, is_last);
   const std::optional<int> status = try_utility({program, location, state_, io_, *this});
   if (status) state_.status = *status;
@@ -56,7 +59,8 @@ int Programs::end_utility_by(int signal) {
     profile::process_ends();
     signals::die_by(signal);
   }
-  announce_death(signal);
+  const state::Process process{0, signal};
+  announce_deaths({&process, 1}, utility_->node);
   return state::status_signal_base + signal;
 }
 
@@ -114,7 +118,7 @@ spawn::Plan Programs::plan_for(const Program& program, const char* path, Role ro
    }).out = nullptr;
   spawn::Plan plan{.path = path,
                    .argv = argv,
-                   .envp = state_.variables.environment(),
+                   .envp = state_.variables.environment_for(path),
                    .moves = io_.moves(),
                    .directory = state_.directory.handle(),
                    .ignored_signals = signals::ignored_only_in_children(),
@@ -229,7 +233,7 @@ Flow Programs::start(const Program& program, const state::Location& location, Ro
     // A child that fails after taking the terminal must not keep it.
     if (state_.controls_jobs) state_.jobs.regain_terminal();
     if (location.was_remembered && has_moved(failure)) {
-      state_.commands.forget(state_.commands[name]);
+      state_.commands.forget(state_.commands.named(name));
       return start(program, state::locate(state_, name, program.path, found_path_), role);
     }
     state_.status = report_start_failure(name, location.path, failure, state_, io_);
@@ -273,24 +277,43 @@ int Programs::wait_for(pid_t child) {
   }
 }
 
-void Programs::announce_death(int wait_status) {
-  if (!WIFSIGNALED(wait_status) || signals::pending_fatal() != 0) return;
-  const std::string notice = state::death_notice(wait_status);
-  if (!notice.empty()) io_.write(STDERR_FILENO, notice + '\n');
+void Programs::announce_deaths(std::span<const state::Process> processes,
+                               const syntax::Node* command) {
+  if (signals::pending_fatal() != 0) return;
+  if (state_.rules->has_bash_jobs) {
+    if (!subshells_.is_in_substitution()) io::announce_death(state_, io_, processes, command);
+    return;
+  }
+  for (const state::Process& process : processes) {
+    const std::string notice = state::death_notice(process.wait_status);
+    if (!notice.empty()) io_.write(STDERR_FILENO, notice + '\n');
+  }
 }
 
-void Programs::await(std::span<state::Process> processes) {
+void Programs::collect(std::span<state::Process> processes) {
   io_.give_back_read_ahead();
   for (state::Process& process : processes) {
     if (process.pid != 0) process.wait_status = wait_for(process.pid);
   }
   if (signals::pending() != 0) subshells_.notice_signals();
-  for (const state::Process& process : processes) announce_death(process.wait_status);
+}
+
+void Programs::await(std::span<state::Process> processes, const syntax::Node* command) {
+  collect(processes);
+  const auto was_killed = [](const state::Process& each) { return WIFSIGNALED(each.wait_status); };
+  if (std::ranges::any_of(processes, was_killed)) announce_deaths(processes, command);
+  if (state_.jobs.has_killed()) io::announce_dead_jobs(state_, io_);
+  if (state_.jobs.coprocess.pid != 0) expand::retire_coprocess(state_, io_);
+}
+
+void Programs::await_substitution(state::Process& process) {
+  if (state_.rules->has_bash_jobs) return collect({&process, 1});
+  await({&process, 1});
 }
 
 Flow Programs::finish(const state::Launch& launch) {
   if (!state_.controls_jobs) {
-    await(launch.stages);
+    await(launch.stages, launch.command);
     state_.status = state::pipeline_status(launch.stages, launch.pipefail);
     return Flow::next;
   }

@@ -58,7 +58,10 @@ class Programs {
   state::Flow finish(const state::Launch& launch);
 
   /// Waits for those that have a pid, fills in their statuses, and reports deaths by signal.
-  void await(std::span<state::Process> processes);
+  void await(std::span<state::Process> processes, const syntax::Node* command = nullptr);
+
+  /// The same for a command substitution, of whose death bash says nothing.
+  void await_substitution(state::Process& process);
 
  private:
   enum class Role : std::uint8_t { child, successor, replacement };
@@ -84,7 +87,8 @@ class Programs {
   int wait_for(pid_t child);
   int wait_while_draining(pid_t child);
   int give_up_after_signal(pid_t child);
-  void announce_death(int wait_status);
+  void collect(std::span<state::Process> processes);
+  void announce_deaths(std::span<const state::Process> processes, const syntax::Node* command);
 
   state::State& state_;
   io::Table& io_;
@@ -92,6 +96,7 @@ class Programs {
   NestedShells& nested_;
   Arena& arena_;
   Buffer found_path_;
+  const Program* utility_ = nullptr;  // The one that is running in-process.
   bool utility_is_last_ = false;
 };
 

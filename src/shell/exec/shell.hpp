@@ -54,7 +54,7 @@ struct Shell {
       {state, io, arena, expander, subshells, programs, traps, bodies, scripts, running}};
   Scripts scripts{{state, io, expander, walker, calls, traps}};
   Tracer tracer{{state, io, expander, substitutions}};
-  BuiltinHost host{{state, io, expander, subshells, programs, scripts, running}};
+  BuiltinHost host{{state, io, expander, subshells, programs, scripts, traps, running}};
 };
 
 }  // namespace spry::exec

@@ -147,7 +147,9 @@ bool SimpleCommands::takes_test_shortcut(const syntax::Simple& node) {
       state.rules->assigns_before_redirecting &&
       (words.empty() || node.assignments.empty() || has_constant_redirections(node));
   if (assigns_first && !assign_and_trace()) return traps.fail_expansion();
-  if (const Redirecting result = redirector.apply(node.redirections); result != Redirecting::done) {
+  const bool is_program = !words.empty() && target.builtin == nullptr && !target.is_function;
+  if (const Redirecting result = redirector.apply(node.redirections, is_program);
+      result != Redirecting::done) {
     if (result == Redirecting::expansion_failed) return traps.fail_expansion();
     state.status = state.rules->expansion_error_status;
     return target.is_special ? Flow::error : Flow::next;

@@ -34,16 +34,18 @@ state::Process SubshellBodies::run(const SubshellSpec& spec, FunctionRef<void()>
   return {level.successor, wait_status};
 }
 
+void SubshellBodies::run_body(const syntax::Node& body, const SubshellSpec& spec, Mode mode) {
+  const bool is_whole_job = spec.is_background && spec.input == nullptr && spec.output == nullptr;
+  if (is_whole_job && body.kind == syntax::NodeKind::redirected) {
+    // Or `$({ daemon; } >log &)` would wait for the daemon.
+    walker.run_redirected(body.as<syntax::Redirected>(), mode.last(), Walker::Undo::never);
+  } else {
+    walker.run(body, mode.last());
+  }
+}
+
 state::Process SubshellBodies::run(const syntax::Node& body, const SubshellSpec& spec, Mode mode) {
-  return run(spec, [&] {
-    const bool is_whole_job = spec.is_background && spec.input == nullptr && spec.output == nullptr;
-    if (is_whole_job && body.kind == syntax::NodeKind::redirected) {
-      // Or `$({ daemon; } >log &)` would wait for the daemon.
-      walker.run_redirected(body.as<syntax::Redirected>(), mode.last(), Walker::Undo::never);
-    } else {
-      walker.run(body, mode.last());
-    }
-  });
+  return run(spec, [&] { run_body(body, spec, mode); });
 }
 
 }  // namespace spry::exec

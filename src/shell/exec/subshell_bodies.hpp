@@ -25,6 +25,9 @@ class SubshellBodies : SubshellBodiesUses {
   /// The same for any work that leaves its status in the state.
   state::Process run(const SubshellSpec& spec, FunctionRef<void()> work);
 
+  /// What the first `run` does inside the subshell.
+  void run_body(const syntax::Node& body, const SubshellSpec& spec, Mode mode);
+
  private:
   int run_level(Level& level, FunctionRef<void()> work);
 };

@@ -78,6 +78,19 @@ void Level::inherit() {
   outermost_detachable_ = outer_can_detach ? outer_->outermost_detachable_ : this;
 }
 
+bool Subshells::is_in_substitution() const {
+  const Level* level = top_;
+  while (level != nullptr && (level->spec_.output == nullptr || level->spec_.is_hurried))
+    level = level->outer_;
+  return level != nullptr;
+}
+
+bool Subshells::reads_pipe() const {
+  const Level* level = top_;
+  while (level != nullptr && level->spec_.input == nullptr) level = level->outer_;
+  return level != nullptr;
+}
+
 bool Subshells::start(Level& level) {
   const SubshellSpec& spec = level.spec_;
   if (signals::pending() != 0) [[unlikely]] {
@@ -87,6 +100,9 @@ bool Subshells::start(Level& level) {
   if (spec.reads_nothing) io_.bind(STDIN_FILENO, io_.open("/dev/null", O_RDONLY).stream);
   if (spec.input != nullptr) io_.bind(STDIN_FILENO, spec.input->open_reader());
   if (spec.output != nullptr) io_.bind(STDOUT_FILENO, spec.output->open_writer());
+  if (spec.input_end != nullptr) io_.bind(STDIN_FILENO, std::move(*spec.input_end));
+  if (spec.output_end != nullptr) io_.bind(STDOUT_FILENO, std::move(*spec.output_end));
+  if (spec.closes_coprocess) io_.close_withheld();
   if (spec.fork_reason == nullptr) return true;
   give_pid_to_shell_of(level, true);
   before_child(&level);
@@ -150,6 +166,7 @@ void Subshells::detach(Level& level, const char* reason) {
     detach(*level.outermost_hurried_, "a pipeline stage needs a child");
   }
   give_pid_to_shell_of(level, true);
+  give_parent_a_process(level);
   if (level.outermost_ != &level) watch(*level.outer_);
   if (!fork_level(level, reason)) throw Unwind{&level, 0};
 }
@@ -167,6 +184,12 @@ pid_t Subshells::shell_pid() {
   Level& shell = top_->is_shell_ ? *top_ : *top_->shell_;
   if (shell.pid_ == 0) detach(shell, "a nested shell reads $$");
   return shell.pid_;
+}
+
+void Subshells::give_parent_a_process(Level& level) {
+  if (level.spec_.needs_own_parent && level.outermost_ != &level) {
+    detach(*level.outer_, "a subshell runs beside its child");
+  }
 }
 
 void Subshells::detach_innermost(const char* reason) {
@@ -191,6 +214,7 @@ void Subshells::before_child(const Level* replaced) {
   if (replaced != nullptr) give_pid_to_shell_of(*replaced, false);
   Level* waiting = innermost();
   if (waiting != nullptr && waiting == replaced) {
+    give_parent_a_process(*waiting);
     waiting = waiting->outermost_ != waiting ? waiting->outer_ : nullptr;
   }
   if (waiting != nullptr) watch(*waiting);

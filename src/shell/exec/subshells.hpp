@@ -22,13 +22,19 @@ constexpr const char* shortcut_is_off = "SPRY_DISABLE, or a trap on SIGCHLD";
 struct SubshellSpec {
   io::Channel* input = nullptr;
   io::Channel* output = nullptr;
+  /// Or the ends of real pipes, which it takes.
+  io::StreamRef* input_end = nullptr;
+  io::StreamRef* output_end = nullptr;
   /// Other commands are meant to run beside it, so it may not keep them waiting.
   bool is_hurried = false;
   /// It belongs to a job, so only a program started at its very end can stand in for a fork.
   bool needs_process = false;
   /// It must leave a process behind even if it fails early, since $! names one.
   bool is_background = false;
+  /// Its parent runs shell code beside it, so if it needs a process, the parent does too.
+  bool needs_own_parent = false;
   bool reads_nothing = false;
+  bool closes_coprocess = false;
   /// If set, it forks at once, for this reason.
   const char* fork_reason = nullptr;
   Placement placement = {};
@@ -99,6 +105,10 @@ class Subshells final : public io::Scheduler {
   /// Null unless the running command is in an in-process subshell.
   Level* innermost() const { return state_.is_undoable() ? top_ : nullptr; }
 
+  /// Whether the running command is inside a command substitution, or reads a pipeline's pipe.
+  bool is_in_substitution() const;
+  bool reads_pipe() const;
+
   /// Binds the level's pipes, and forks if its spec says so. False in the parent of such a fork.
   bool start(Level& level);
 
@@ -162,6 +172,7 @@ class Subshells final : public io::Scheduler {
   void become(Level& level);
   void give_pid_to_shell_of(const Level& level, bool goes_on_there);
   void watch(Level& level);
+  void give_parent_a_process(Level& level);
   pid_t start_writer(int descriptor, std::string_view bytes) noexcept;
 
   state::State& state_;

@@ -1,10 +1,15 @@
 #include "shell/exec/substitutions.hpp"
 
+#include <unistd.h>
+
 #include <algorithm>
+#include <cerrno>
 
 #include "base/restore.hpp"
 #include "shell/exec/home.hpp"
 #include "shell/exec/programs.hpp"
+#include "shell/exec/prompt_escapes.hpp"
+#include "shell/exec/redirections.hpp"
 #include "shell/exec/scripts.hpp"
 #include "shell/exec/subshell_bodies.hpp"
 #include "shell/exec/traps.hpp"
@@ -14,16 +19,50 @@ namespace spry::exec {
 
 namespace {
 
-std::string_view without_nuls_and_final_newlines(Buffer& output) {
-  std::string_view text = output.view();
-  if (text.find('\0') != std::string_view::npos) {
-    text = {output.data(), std::remove(output.data(), output.data() + output.size(), '\0')};
-  }
-  while (text.ends_with('\n')) text.remove_suffix(1);
-  return text;
+/// The one redirection of `$(<file)`; null for any other command.
+const syntax::Redirection* lone_input(const syntax::Node& commands) {
+  if (commands.kind == syntax::NodeKind::substituting)
+    return lone_input(*commands.as<syntax::Wrapper>().body);
+  if (commands.kind != syntax::NodeKind::simple) return nullptr;
+  const auto& simple = commands.as<syntax::Simple>();
+  const syntax::Redirection* only = simple.redirections;
+  const bool is_lone = simple.words.empty() && simple.assignments.empty() && only != nullptr &&
+                       only->next == nullptr && only->kind == syntax::RedirectionKind::read &&
+                       only->descriptor == STDIN_FILENO && only->variable == nullptr;
+  return is_lone ? only : nullptr;
 }
 
 }  // namespace
+
+/// Without NULs and final newlines.
+std::string_view Substitutions::keep_as_text(Buffer& bytes) {
+  std::string_view text = bytes.view();
+  if (text.find('\0') != std::string_view::npos) {
+    text = {bytes.data(), std::remove(bytes.data(), bytes.data() + bytes.size(), '\0')};
+    if (state.rules->substitutions_warn_of_nuls)
+      io::report(state, io, {"warning: command substitution: ignored null byte in input"});
+  }
+  while (text.ends_with('\n')) text.remove_suffix(1);
+  return arena.copy(text);
+}
+
+bool Substitutions::substitute_file(const syntax::Redirection& redirection,
+                                    std::string_view& output) {
+  Buffer bytes;
+  int error = 0;
+  {
+    const io::LoanScope loans(io);
+    const io::RedirectionScope scope(io);
+    const Redirecting result = Redirector({state, io, arena, expander}).apply(&redirection);
+    running.substitution_status = result == Redirecting::done ? 0 : 1;
+    if (result != Redirecting::done) return result == Redirecting::failed;
+    error = io.read_to_end(*io.stream(STDIN_FILENO), bytes);
+  }
+  output = keep_as_text(bytes);
+  // bash takes a folder for an empty file.
+  return error == 0 || error == EISDIR ||
+         expander.fail({redirection.target.source(), ": ", sys::error_text(error)});
+}
 
 bool Substitutions::substitute(const syntax::Node* commands, std::string_view& output) {
   output = "";
@@ -31,17 +70,31 @@ bool Substitutions::substitute(const syntax::Node* commands, std::string_view& o
     running.substitution_status = 0;
     return true;
   }
+  if (const auto* redirection = state.rules->substitutes_files ? lone_input(*commands) : nullptr)
+    return substitute_file(*redirection, output);
   io::Channel capture(io, io::Channel::Use::capture);
-  const char* fork_reason = state.shortcuts().subshell ? nullptr : shortcut_is_off;
-  state::Process process =
-      bodies.run(*commands, {.output = &capture, .fork_reason = fork_reason}, {});
+  const SubshellSpec spec{.output = &capture,
+                          .fork_reason = state.shortcuts().subshell ? nullptr : shortcut_is_off};
+  const Running outer = running;
+  state::Process process = bodies.run(spec, [&] {
+    ++state.trace_depth;
+    if (state.rules->substitutions_drop_errexit &&
+        !state.options.has(state::Shopt::inherit_errexit))
+      state.options.set(state::Option::errexit, false);
+    bodies.run_body(*commands, spec, state.rules->subshells_inherit_testing ? outer.mode : Mode());
+  });
+  running = outer;
   const int error = capture.finish();
-  if (process.pid != 0 || process.wait_status != 0) programs.await({&process, 1});
+  if (process.pid != 0 || process.wait_status != 0) programs.await_substitution(process);
   running.substitution_status = state::exit_status_of(process.wait_status);
-  output = arena.copy(without_nuls_and_final_newlines(capture.captured()));
+  output = keep_as_text(capture.captured());
   if (error != 0)
     io::report(state, io, {"cannot read a command's output: ", sys::error_text(error)});
   return error == 0 && (state::signals::pending() == 0 || !traps.is_interrupted());
+}
+
+std::string_view Substitutions::expand_prompt(std::string_view text) {
+  return arena.copy(expand_text(decode_prompt(state, text)));
 }
 
 std::optional<std::string_view> Substitutions::home_directory(std::string_view user) {

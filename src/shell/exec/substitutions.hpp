@@ -29,6 +29,9 @@ class Substitutions final : public expand::Substituter, SubstitutionsUses {
 
   bool substitute(const syntax::Node* commands, std::string_view& output) override;
   pid_t shell_pid() override { return subshells.shell_pid(); }
+  bool substitute_process(const syntax::Node* commands, bool is_output,
+                          std::string_view& path) override;
+  std::string_view expand_prompt(std::string_view text) override;
   std::optional<std::string_view> home_directory(std::string_view user) override;
 
   /// Expands a prompt, or ENV, as if it were a here-document. After an error, gives it as it is.
@@ -36,6 +39,10 @@ class Substitutions final : public expand::Substituter, SubstitutionsUses {
   std::string expand_text(std::string_view text, bool runs_commands = true);
 
  private:
+  bool substitute_file(const syntax::Redirection& redirection, std::string_view& output);
+  std::string_view keep_as_text(Buffer& bytes);
+  void start_aside(const syntax::Node* commands, SubshellSpec spec);
+
   bool may_substitute_ = true;
 };
 

@@ -42,7 +42,7 @@ Flow Walker::run_compound(const syntax::Node& node, Mode mode) {
     case NodeKind::function_definition: return calls.define(node.as<syntax::FunctionDefinition>());
     case NodeKind::subshell: return pipelines.run_subshell(node.as<syntax::Wrapper>(), mode);
     case NodeKind::background:
-      return traps.conclude(pipelines.run_in_background(node.as<syntax::Wrapper>()), mode);
+      return traps.conclude(pipelines.run_in_background(node.as<syntax::Wrapper>(), mode), mode);
     case NodeKind::pipeline:
       return traps.conclude(pipelines.run(node, node.as<syntax::Pipeline>().stages, mode), mode);
     case NodeKind::simple: return run(node, mode);
@@ -55,6 +55,10 @@ Flow Walker::run_compound(const syntax::Node& node, Mode mode) {
     case NodeKind::select_loop:
       return loops.run_select(node.as<syntax::ForLoop>(), mode.not_last());
     case NodeKind::timed: return run_timed(node.as<syntax::Timed>(), mode);
+    case NodeKind::coprocess:
+      return traps.conclude(pipelines.run_coprocess(node.as<syntax::Coprocess>()), mode);
+    case NodeKind::substituting:
+      return pipelines.run_substituting(node.as<syntax::Wrapper>(), mode);
     case NodeKind::negation: break;
   }
   const Flow flow = run(*node.as<syntax::Wrapper>().body, Mode::condition());

@@ -161,8 +161,7 @@ Text unnamed_value(Expander& expander, const Part& part) {
                                                    : expander.substituter().shell_pid());
     case Parameter::background_pid:
       if (state.background_pid == 0) return std::nullopt;
-      state.jobs.note_pid_seen();
-      return expander.decimal(state.background_pid);
+      return expander.decimal(state.jobs.reveal(state.background_pid));
     case Parameter::options:
       return expander.arena().copy(state::option_letters(state.options, state.rules->dialect));
     default:

@@ -44,7 +44,9 @@ int Entries::kernel_descriptor(int descriptor) {
 
 bool Entries::is_terminal(int descriptor) {
   const int real = kernel_descriptor(descriptor);
-  return real >= 0 && isatty(real) != 0;
+  if (real < 0 || entry(descriptor)->is_no_terminal_) return false;
+  entry(descriptor)->is_no_terminal_ = isatty(real) == 0;
+  return !entry(descriptor)->is_no_terminal_;
 }
 
 int Entries::lowest_free(int least) {
@@ -52,6 +54,7 @@ int Entries::lowest_free(int least) {
   return is_within_limit(least) ? least : -1;
 }
 
+/// Where bash puts the pipes that it names: the last closed one below 64, if there is one.
 int Entries::free_for_pipe() {
   constexpr int ceiling = 64;
   for (int descriptor = ceiling - 1; descriptor > STDERR_FILENO + 1; --descriptor) {
@@ -125,6 +128,17 @@ void Entries::bind(int descriptor, StreamRef replacement) {
 
 void Entries::withhold(int descriptor) {
   slots_[static_cast<std::size_t>(descriptor)].withheld_birth = entry(descriptor)->birth_;
+  has_withheld_ = true;
+}
+
+void Entries::close_each_withheld() {
+  for (int descriptor = 0; std::cmp_less(descriptor, slots_.size()); ++descriptor) {
+    if (is_withheld(slots_[static_cast<std::size_t>(descriptor)])) bind(descriptor, {});
+  }
+}
+
+bool Entries::is_redirected(int descriptor) const {
+  return std::ranges::count(redirections_, descriptor, &Saved::descriptor) != 0;
 }
 
 int Entries::lend(StreamRef stream) {

@@ -35,9 +35,6 @@ class Entries {
   /// The first closed descriptor from `least` on; -1 if the limit allows none.
   int lowest_free(int least);
 
-  /// Where bash puts the pipes that it names: the last closed one below 64, if there is one.
-  int free_for_pipe();
-
   /// Changes an entry until `undo_redirections`. A null stream closes it. Returns 0 or EBADF.
   int redirect(int descriptor, StreamRef replacement);
   std::size_t redirection_mark() const { return redirections_.size(); }
@@ -52,8 +49,17 @@ class Entries {
   /// Changes an entry until the innermost subshell, or the shell, ends.
   void bind(int descriptor, StreamRef replacement);
 
-  /// Keeps an entry from other processes for as long as it refers to the same stream.
+  /// Keeps an entry from programs for as long as it refers to the same stream.
   void withhold(int descriptor);
+
+  /// Closes those entries until the innermost subshell ends.
+  void close_withheld() {
+    if (has_withheld_) [[unlikely]]
+      close_each_withheld();
+  }
+
+  /// Whether a redirection of it is in force that will be undone.
+  bool is_redirected(int descriptor) const;
 
   /// Gives `stream` a descriptor until `end_loans`, whatever `exec` does meanwhile; -1 if none is
   /// free.
@@ -93,6 +99,8 @@ class Entries {
     return slot.withheld_birth != 0 && slot.stream && slot.stream->birth_ == slot.withheld_birth;
   }
 
+  int free_for_pipe();
+  void close_each_withheld();
   Stream* discover(int descriptor);
   StreamRef& entry(int descriptor) { return slots_[static_cast<std::size_t>(descriptor)].stream; }
   void restore(std::vector<Saved>& log, std::size_t mark) noexcept;
@@ -108,6 +116,7 @@ class Entries {
   LevelMark level_;
   std::uint64_t process_birth_ = 0;     // Of the level that owns this process.
   std::size_t outer_redirections_ = 0;  // Those made by enclosing shells in other processes.
+  bool has_withheld_ = false;
   std::vector<Slot> slots_;
   std::vector<Saved> redirections_;
   std::vector<Saved> kept_;

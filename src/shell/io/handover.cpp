@@ -175,9 +175,6 @@ void Handover::take_over_process(const Entries::LevelMark& level) {
   entries_.outer_redirections_ = level.redirections;
   entries_.process_birth_ = level.birth;
   reader_.peek_pipe_ = {};
-  for (Entries::Slot& slot : entries_.slots_) {
-    if (Entries::is_withheld(slot) && slot.stream->birth_ < level.birth) slot.stream = {};
-  }
   for (Channel* each = streams_.newest_channel; each != nullptr; each = each->older_) {
     if (each->birth_ < level.birth) each->close_read_end();
   }

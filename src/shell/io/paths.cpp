@@ -178,6 +178,14 @@ Opened Paths::open(const char* path, int flags) {
   return open_in_kernel(path, flags);
 }
 
+Opened Paths::open_socket(const SocketAddress& address, std::string& complaint) {
+  scheduler_.give_way();
+  streams_.give_back_read_ahead();
+  sys::Descriptor connected;
+  if (const int error = connect_to(address, connected, complaint)) return {{}, error};
+  return {streams_.adopt(std::move(connected))};
+}
+
 int Paths::lstat(const char* path, struct stat& status) {
   std::string storage;
   if (may_name_own_process(path) && as_descriptor(state_.directory.handle(), path)) {

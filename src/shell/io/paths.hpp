@@ -6,6 +6,7 @@
 #include <string_view>
 
 #include "shell/io/handover.hpp"
+#include "shell/io/sockets.hpp"
 
 namespace spry::io {
 
@@ -28,6 +29,7 @@ class Paths {
         handover_(handover) {}
 
   Opened open(const char* path, int flags);
+  Opened open_socket(const SocketAddress& address, std::string& complaint);
   int stat(const char* path, struct stat& status);
   int lstat(const char* path, struct stat& status);
 

@@ -164,4 +164,12 @@ int Reader::read_block(Stream& file, Buffer& into, std::size_t size) {
   }
 }
 
+int Reader::read_to_end(Stream& file, Buffer& into) {
+  for (;;) {
+    const std::size_t before = into.size();
+    const int error = read_block(file, into, std::max<std::size_t>(before * 2, 4000));
+    if (error != 0 || into.size() == before) return error;
+  }
+}
+
 }  // namespace spry::io

@@ -43,6 +43,8 @@ class Reader {
   /// Appends up to `size` bytes, for a caller that will read to the end; none once it is there.
   int read_block(Stream& file, Buffer& into, std::size_t size);
 
+  int read_to_end(Stream& file, Buffer& into);
+
   /// All that is left to read, if that can be known and is at most `limit` bytes.
   /// Valid until the next read or redirection.
   std::optional<std::string_view> peek_all(int descriptor, std::size_t limit);

@@ -59,6 +59,7 @@ class Stream : public Counted {
   FileType file_type_ = FileType::unknown;
   Effect effect_ = Effect::unknown;
   bool survives_exec_ = false;
+  bool is_no_terminal_ = false;   // As far as we have asked.
   bool is_private_pipe_ = false;  // No other process reads it, so we may peek.
   bool is_private_file_ = false;  // No other process has it, so its offset may run ahead.
   bool offset_follows_ = false;   // `bytes_` is a copy, and the file's offset is at `position_`.

@@ -68,10 +68,12 @@ StreamRef Streams::adopt(sys::Descriptor descriptor) {
   return stream;
 }
 
-StreamRef Streams::open_text(std::string_view text) {
+StreamRef Streams::open_text(std::string_view text, std::string_view ending) {
   auto stream = make_ref<Stream>(*this);
   stream->kind_ = Stream::Kind::source;
+  stream->bytes_.reserve(text.size() + ending.size());
   stream->bytes_.append(text);
+  stream->bytes_.append(ending);
   return stream;
 }
 

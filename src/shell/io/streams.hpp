@@ -17,7 +17,7 @@ class Streams {
 
   /// `descriptor` is close-on-exec.
   StreamRef adopt(sys::Descriptor descriptor);
-  StreamRef open_text(std::string_view text);
+  StreamRef open_text(std::string_view text, std::string_view ending = "");
 
   /// A real pipe. Returns 0 or an errno value.
   int open_pipe(StreamRef& read_end, StreamRef& write_end);

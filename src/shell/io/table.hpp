@@ -62,4 +62,17 @@ class RedirectionScope {
   std::size_t mark_;
 };
 
+/// The descriptors that are lent in its lifetime are closed with it.
+class LoanScope {
+ public:
+  explicit LoanScope(Entries& entries) : entries_(entries), mark_(entries.loan_mark()) {}
+  LoanScope(const LoanScope&) = delete;
+  LoanScope& operator=(const LoanScope&) = delete;
+  ~LoanScope() { entries_.end_loans(mark_); }
+
+ private:
+  Entries& entries_;
+  std::size_t mark_;
+};
+
 }  // namespace spry::io

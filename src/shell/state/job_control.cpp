@@ -47,10 +47,7 @@ void Jobs::regain_terminal() {
 }
 
 std::vector<Job*> Jobs::by_currency() const {
-  std::vector<Job*> all;
-  for (Job* job : by_number_) {
-    if (job != nullptr) all.push_back(job);
-  }
+  std::vector<Job*> all = listed();
   const auto key = [](const Job* job) {
     return std::pair(job->phase == Phase::stopped, job->recency);
   };
@@ -106,16 +103,17 @@ Jobs::Outcome Jobs::resume_in_foreground(Job& job) {
 Jobs::Outcome Jobs::run_in_foreground(const Launch& launch) {
   Job& job = add(launch);
   const int number = job.number;
-  Outcome outcome = await_foreground(job);
+  Outcome outcome = await_foreground(job, launch.stages);
   outcome.abandons_command = is_interactive_ && by_number(number) != nullptr;
   return outcome;
 }
 
-Jobs::Outcome Jobs::await_foreground(Job& job) {
+Jobs::Outcome Jobs::await_foreground(Job& job, std::span<Process> results) {
   while (job.phase == Phase::running) {
     announce_news();
     take_one(Patience::endless);
   }
+  std::copy_n(job.stages.begin(), results.size(), results.begin());
   const bool had_terminal = terminal_.take_back();
   const int wait_status = job.wait_status();
   Outcome outcome;
@@ -138,7 +136,9 @@ Jobs::Outcome Jobs::await_foreground(Job& job) {
 void Jobs::mark_reported(Job& job) {
   if (!is_own(job)) return;
   job.has_news = false;
-  if (job.phase == Phase::ended) remove(job);
+  if (job.phase != Phase::ended) return;
+  if (job.pid_was_seen && rules_->keeps_waited_statuses) return shelve(job);
+  remove(job);
 }
 
 std::string Jobs::take_news() {

@@ -8,6 +8,7 @@
 #include "shell/state/flow.hpp"
 #include "shell/state/jobs.hpp"
 #include "shell/state/signal_names.hpp"
+#include "shell/syntax/listing.hpp"
 #include "shell/syntax/printer.hpp"
 
 namespace spry::state {
@@ -61,11 +62,17 @@ int Job::wait_status() const {
   return deciding_status(stages, pipefail);
 }
 
-pid_t Job::leader() const { return group != 0 ? group : stages.back().pid; }
+pid_t Job::leader() const {
+  return group != 0 ? group : (follows_bash ? stages.front() : stages.back()).pid;
+}
 
-std::string Job::text() const { return command != nullptr ? syntax::to_text(*command) : ""; }
+std::string Job::text() const {
+  if (command == nullptr) return "";
+  return follows_bash ? syntax::command_listing(*command) : syntax::to_text(*command);
+}
 
 std::string Job::describe(char mark, bool with_pid) const {
+  if (follows_bash) return describe_as_bash(mark, with_pid);
   constexpr std::size_t command_column = 33;
   std::string line = concatenate({"[", Decimal(number), "] ", {&mark, 1}, " "});
   if (with_pid) line += concatenate({Decimal(leader()), " "});

@@ -52,8 +52,8 @@ void move_to(std::list<Job>& list, Job& job) {
 
 }  // namespace
 
-Jobs::Jobs(const std::uint32_t& subshell_depth, const Options& options)
-    : depth_(subshell_depth), options_(options) {}
+Jobs::Jobs(const std::uint32_t& subshell_depth, const Options& options, const Rules* const& rules)
+    : depth_(subshell_depth), options_(options), rules_(rules) {}
 
 void Jobs::reserve_child() {
   signals::keep_child_statuses();
@@ -131,7 +131,10 @@ void Jobs::update_phase(Job& job) {
   switch (phase) {
     case Phase::running: ++running_; break;
     case Phase::stopped: job.recency = ++clock_; break;
-    case Phase::ended: move_to(ended_, job); break;
+    case Phase::ended:
+      has_killed_ |= job.follows_bash && WIFSIGNALED(job.stages.back().wait_status);
+      move_to(ended_, job);
+      break;
   }
 }
 
@@ -148,21 +151,32 @@ void Jobs::note_stops() {
   }
 }
 
+std::size_t Jobs::free_slot() {
+  // bash goes on from the highest number in use, which here must not grow without end.
+  constexpr std::size_t most_numbers = 4096;
+  while (!by_number_.empty() && by_number_.back() == nullptr) by_number_.pop_back();
+  first_free_ = std::min(first_free_, by_number_.size());
+  while (first_free_ < by_number_.size() && by_number_[first_free_] != nullptr) ++first_free_;
+  const bool takes_next = rules_->has_bash_jobs && by_number_.size() < most_numbers;
+  const std::size_t slot = takes_next ? by_number_.size() : first_free_;
+  if (slot == by_number_.size()) by_number_.push_back(nullptr);
+  return slot;
+}
+
 Job& Jobs::add(const Launch& launch) {
   if (std::exchange(are_inherited_, false)) {
     for (std::list<Job>* list : {&live_, &ended_, &kept_}) {
       while (!list->empty()) remove(list->front());
     }
-    running_ = 0;
   }
-  while (first_free_ < by_number_.size() && by_number_[first_free_] != nullptr) ++first_free_;
-  if (first_free_ == by_number_.size()) by_number_.push_back(nullptr);
+  const std::size_t slot = free_slot();
   std::vector<Process> stages(launch.stages.begin(), launch.stages.end());
 
   Job& job = live_.emplace_back();
   job.list = &live_;
   job.position = std::prev(live_.end());
-  job.number = static_cast<int>(first_free_ + 1);
+  job.number = static_cast<int>(slot + 1);
+  job.follows_bash = rules_->has_bash_jobs;
   job.pipefail = launch.pipefail;
   job.group = launch.group;
   job.depth = depth_;
@@ -170,7 +184,7 @@ Job& Jobs::add(const Launch& launch) {
   job.stages = std::move(stages);
   job.command = launch.command;
   job.unit = launch.unit;
-  by_number_[first_free_] = &job;
+  by_number_[slot] = &job;
   ++running_;
 
   for (Process& stage : job.stages) {
@@ -205,10 +219,6 @@ void Jobs::forget_oldest() {
   while (kept_.size() > most_kept) remove(kept_.front());
 }
 
-void Jobs::note_pid_seen() {
-  if (newest_ != nullptr) newest_->pid_was_seen = true;
-}
-
 void Jobs::release_number(Job& job) {
   if (job.number == 0) return;
   const auto slot = static_cast<std::size_t>(std::exchange(job.number, 0) - 1);
@@ -222,7 +232,30 @@ void Jobs::retire(Job& job) {
   remove(job);
 }
 
+void Jobs::shelve(Job& job) {
+  release_number(job);
+  job.pid_was_seen = true;
+  job.has_news = false;
+}
+
+Job* Jobs::take_killed() {
+  for (Job& job : ended_) {
+    if (job.number == 0 || !is_own(job) || !WIFSIGNALED(job.stages.back().wait_status)) continue;
+    shelve(job);
+    return &job;
+  }
+  has_killed_ = false;
+  return nullptr;
+}
+
+std::vector<Job*> Jobs::listed() const {
+  std::vector<Job*> all = by_number_;
+  std::erase(all, nullptr);
+  return all;
+}
+
 void Jobs::remove(Job& job) {
+  if (job.phase == Phase::running) --running_;
   for (const Process& stage : job.stages) {
     if (by_pid(stage.pid) == &job) by_pid_.erase(stage.pid);
   }
@@ -239,6 +272,7 @@ void Jobs::remove_ended() {
 
 void Jobs::forget_children() {
   expected_.clear();
+  coprocess.pid = 0;
   are_inherited_ = true;
   is_controlling_ = is_interactive_ = false;
   terminal_.abandon();

@@ -14,6 +14,7 @@
 
 #include "base/ref.hpp"
 #include "shell/state/options.hpp"
+#include "shell/state/rules.hpp"
 #include "shell/state/terminal.hpp"
 #include "shell/syntax/tree.hpp"
 
@@ -38,6 +39,16 @@ int pipeline_status(std::span<const Process> stages, bool pipefail);
 /// "Segmentation fault (core dumped)". Empty for an exit, SIGINT and SIGPIPE.
 std::string death_notice(int wait_status);
 
+/// bash's long form: a line for each stage, with its pid. The last has no newline.
+std::string list_stages(std::span<const Process> stages, const syntax::Node* command);
+
+/// bash's newest coprocess, if `pid` is not 0.
+struct Coprocess {
+  std::string name;
+  pid_t pid = 0;
+  int descriptors[2] = {-1, -1};  // The shell's ends: to read from it, and to write to it.
+};
+
 /// A job as the evaluator has started it.
 struct Launch {
   std::span<Process> stages;
@@ -58,12 +69,15 @@ struct Job {
 
   /// The line that `jobs` writes. `mark` is '+', '-' or a space.
   std::string describe(char mark, bool with_pid) const;
+  std::string describe_as_bash(char mark, bool with_pid) const;
 
   int number = 0;  // 0 once it is known only by its pid.
   Phase phase = Phase::running;
   bool pipefail = false;
   bool has_news = false;  // It has stopped or ended, and the user has not been told.
   bool pid_was_seen = false;
+  bool was_listed = false;
+  bool follows_bash = false;
   int last_signal_sent = 0;  // By `kill`, so a death by it is no news to `wait`.
   pid_t group = 0;
   std::uint32_t depth = 0;
@@ -90,7 +104,7 @@ constexpr std::string_view stopped_jobs_warning = "You have stopped jobs.\n";
 class Jobs {
  public:
   /// The arguments are State's. A job belongs to the depth at which it was started.
-  Jobs(const std::uint32_t& subshell_depth, const Options& options);
+  Jobs(const std::uint32_t& subshell_depth, const Options& options, const Rules* const& rules);
 
   /// Call before making a child, so that `expect` cannot run out of memory after it.
   void reserve_child();
@@ -113,8 +127,15 @@ class Jobs {
   /// Makes a job of expected children, and returns its number.
   int add_background(const Launch& launch);
 
-  /// Says that the script has seen $!, so the newest job's status must be kept until asked for.
-  void note_pid_seen();
+  /// Takes a process substitution, which is a job without a number, and gives the new value for
+  /// `background_pid`. If it has run without a process, that is a negative token.
+  pid_t add_aside(Process process);
+
+  /// What `$!` shows for that value. A token gets a pid that a process has just given up.
+  pid_t reveal(pid_t background_pid);
+
+  /// The wait status that goes with such a pid.
+  std::optional<int> status_of_revealed(pid_t pid) const;
 
   /// Records the children that have ended or stopped. Makes no system call if no job is running.
   void reap();
@@ -139,6 +160,7 @@ class Jobs {
   };
 
   /// Under job control: waits until the expected children end or stop, and takes the terminal back.
+  /// Fills in their statuses.
   Outcome run_in_foreground(const Launch& launch);
 
   /// Gives the terminal back as it was found, and ends the witness. Call before the shell exits
@@ -174,6 +196,16 @@ class Jobs {
   void resume_in_background(Job& job);
   Outcome resume_in_foreground(Job& job);
 
+  /// Takes an ended job off the list, but keeps its status for `wait` by pid.
+  void shelve(Job& job);
+
+  /// A job on the list whose last stage a signal has killed, which is then shelved; or null.
+  Job* take_killed();
+  bool has_killed() const { return has_killed_; }
+
+  /// Those on the list, by number.
+  std::vector<Job*> listed() const;
+
   void remove(Job& job);
   void remove_ended();
 
@@ -190,7 +222,14 @@ class Jobs {
   bool objects_to_exit();
   void note_prompt() { prompts_until_objection_ -= prompts_until_objection_ > 0 ? 1 : 0; }
 
+  Coprocess coprocess;
+
  private:
+  struct Revealed {
+    pid_t token;
+    pid_t pid;
+  };
+
   Job& add(const Launch& launch);
   enum class Patience : std::uint8_t { none, until_signal, endless };
   bool take_one(Patience patience);
@@ -201,16 +240,21 @@ class Jobs {
   void forget_oldest();
   void release_number(Job& job);
   void retire(Job& job);
-  Outcome await_foreground(Job& job);
+  Outcome await_foreground(Job& job, std::span<Process> results = {});
+  std::size_t free_slot();
 
   const std::uint32_t& depth_;
   const Options& options_;
+  const Rules* const& rules_;
   std::vector<Process> expected_;  // Children that belong to no job.
   std::list<Job> live_;
   std::list<Job> ended_;  // Oldest first.
   std::list<Job> kept_;   // Those that ended long ago, but whose pid the script knows.
   std::vector<Job*> by_number_;
   std::unordered_map<pid_t, Job*> by_pid_;
+  std::vector<Revealed> revealed_;
+  int tokens_ = 0;
+  bool has_killed_ = false;
   Job* newest_ = nullptr;
   std::size_t first_free_ = 0;  // No slot of `by_number_` before this is free.
   std::size_t running_ = 0;

@@ -105,6 +105,28 @@ class Rules {
   const bool cd_is_strictly_logical = !native_;
 
   // Redirections, reading and jobs.
+
+  /// A redirection's word is split and globbed, and must give one field.
+  const bool redirections_are_split = native_;
+  /// `>&file`, /dev/tcp and /dev/udp. Errors in a program's redirections only fail that command.
+  const bool extended_redirections = bash_;
+  /// `$(<file)`.
+  const bool substitutes_files = bash_;
+  const bool substitutions_warn_of_nuls = bash_;
+  /// `set -e` is ignored inside the jobs and substitutions of a tested command.
+  const bool subshells_inherit_testing = bash_;
+  /// A job in a pipeline, or in a command whose input is redirected, keeps that input.
+  const bool jobs_keep_redirected_input = bash_;
+  /// How jobs are numbered, named and listed, and which deaths are announced.
+  const bool has_bash_jobs = bash_;
+  /// A job's status can be waited for again.
+  const bool keeps_waited_statuses = native_;
+  /// Any trapped signal ends `read` and `wait`. Otherwise the trap runs and `read` goes on, and
+  /// `wait` does not end for SIGCHLD.
+  const bool traps_interrupt_read = !native_;
+  /// The unit of `ulimit -c` and `-f`.
+  const unsigned limit_block_size = native_ ? 1024 : 512;
+  const unsigned digits_of_times = bash_ ? 3 : 6;
 };
 
 inline constexpr Rules posix_rules(syntax::Dialect::posix, true);

@@ -83,6 +83,7 @@ std::optional<int> parse(std::string_view text) {
   std::string name(text);
   for (char& c : name) c = is_letter(c) ? static_cast<char>(c & ~0x20) : c;
   if (name.starts_with("SIG")) name.erase(0, 3);
+  if (name == "STKFLT") return SIGSTKFLT;
   for (int signal = 1; signal <= highest; ++signal) {
     if (name == name_of(signal)) return signal;
   }

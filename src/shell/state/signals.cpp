@@ -161,9 +161,10 @@ void stop_surviving(Set signals) {
   apply_each(signals);
 }
 
-void catch_fatal(bool catches) {
-  const Set chosen = catches ? fatal_by_default : 0;
-  apply_each(std::exchange(fatal, chosen) ^ chosen);
+bool catch_fatal(bool catches) {
+  const Set before = std::exchange(fatal, catches ? fatal_by_default : 0);
+  apply_each(before ^ fatal);
+  return before != 0;
 }
 
 void mute(Set signals) { apply_each(std::exchange(silenced, signals) ^ signals); }

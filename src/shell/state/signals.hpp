@@ -47,7 +47,8 @@ void survive(Set signals);
 void stop_surviving(Set signals);
 
 /// For bash's EXIT trap: whether to catch the signals that would otherwise kill the shell.
-void catch_fatal(bool catches);
+/// Returns the choice before.
+bool catch_fatal(bool catches);
 
 /// For job control: the shell ignores exactly these where they would be standard, and so do the
 /// children that stay in its process group, which nobody could continue.

@@ -23,7 +23,7 @@ class State : public Settings {
   std::uint32_t subshell_depth_ = 0;  // First, because `jobs` refers to it.
 
  public:
-  State() : variables(*this), commands(search_generation), jobs(subshell_depth_, options) {}
+  State() : variables(*this), commands(search_generation), jobs(subshell_depth_, options, rules) {}
 
   /// How many subshells enclose the running command, forked or not.
   std::uint32_t subshell_depth() const { return subshell_depth_; }

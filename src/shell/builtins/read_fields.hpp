@@ -1,0 +1,119 @@
+#pragma once
+
+#include <cstdint>
+#include <cstring>
+#include <string_view>
+
+#include "shell/state/separators.hpp"
+
+/// How `read` cuts a line into fields.
+namespace spry::builtins {
+
+/// For a line without backslashes.
+struct NoEscapes {
+  static constexpr bool any = false;
+  static bool covers(const char* /*byte*/) { return false; }
+};
+
+/// The bytes of a line that followed a backslash, and so separate nothing.
+struct Escapes {
+  static constexpr bool any = true;
+  bool covers(const char* byte) const { return marks[static_cast<std::size_t>(byte - line)] != 0; }
+
+  const char* line;
+  std::string_view marks;
+};
+
+template <typename Protection>
+class FieldCutter {
+ public:
+  FieldCutter(std::string_view line, const Protection& protection)
+      : rest_(line), protection_(protection) {}
+
+  /// Takes one field, and the separators around it.
+  std::string_view next(const state::Separators& separators) {
+    skip_white_space(separators);
+    const std::string_view field(rest_.data(), span_of_field(separators));
+    rest_.remove_prefix(field.size());
+    skip_white_space(separators);
+    if (!rest_.empty()) {
+      const auto match = first_of(rest_, separators);
+      if (match.kind == Kind::delimiter) rest_.remove_prefix(match.length);
+    }
+    return field;
+  }
+
+  bool has_more(const state::Separators& separators) {
+    skip_white_space(separators);
+    return !rest_.empty();
+  }
+
+  /// Takes all that is left; if that is a single field, without its delimiter.
+  std::string_view remainder(const state::Separators& separators) {
+    if (separators.empty()) return rest_;
+    skip_white_space(separators);
+    while (!rest_.empty() &&
+           first_of(rest_.substr(rest_.size() - 1), separators).kind == Kind::white_space) {
+      rest_.remove_suffix(1);
+    }
+    const std::string_view whole = rest_;
+    if (whole.empty() || !could_end_in_delimiter(separators)) return whole;
+    const std::string_view field = next(separators);
+    return rest_.empty() ? field : whole;
+  }
+
+ private:
+  using Kind = state::Separators::Kind;
+
+  state::Separators::Match first_of(std::string_view text,
+                                    const state::Separators& separators) const {
+    auto match = separators.match(text);
+    if (protection_.covers(text.data())) match.kind = Kind::none;
+    return match;
+  }
+
+  bool could_end_in_delimiter(const state::Separators& separators) const {
+    return static_cast<unsigned char>(rest_.back()) >= 0x80 ||
+           separators.match(rest_.substr(rest_.size() - 1)).kind == Kind::delimiter;
+  }
+
+  void skip_white_space(const state::Separators& separators) {
+    while (!rest_.empty() && first_of(rest_, separators).kind == Kind::white_space) {
+      rest_.remove_prefix(1);
+    }
+  }
+
+  std::size_t span_of_field(const state::Separators& separators) const {
+    std::size_t length = separators.span_of_field(rest_);
+    while (Protection::any && length < rest_.size() && protection_.covers(&rest_[length])) {
+      length += separators.match(rest_.substr(length)).length;
+      length += separators.span_of_field(rest_.substr(length));
+    }
+    return length;
+  }
+
+  std::string_view rest_;
+  const Protection& protection_;
+};
+
+/// Whether `text` holds a NUL or `other`. Looks at eight bytes at a time.
+inline bool holds_nul_or(std::string_view text, char other) {
+  constexpr std::uint64_t ones = 0x0101010101010101;
+  const auto in_word_at = [&](std::size_t offset) {
+    std::uint64_t word = 0;
+    std::memcpy(&word, text.data() + offset, sizeof word);
+    const std::uint64_t masked = word ^ (ones * static_cast<unsigned char>(other));
+    return ((((word - ones) & ~word) | ((masked - ones) & ~masked)) & (ones << 7)) != 0;
+  };
+  if (text.size() < 8) {
+    bool found = false;
+    for (const char c : text) found |= c == '\0' || c == other;
+    return found;
+  }
+  for (std::size_t offset = 0; offset + 8 < text.size(); offset += 8) {
+    if (in_word_at(offset)) return true;
+  }
+  return in_word_at(text.size() - 8);
+}
+
+}  // namespace spry::builtins

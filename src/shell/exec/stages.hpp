@@ -1,0 +1,12 @@
+#pragma once
+
+#include "shell/exec/parts.hpp"
+#include "shell/exec/subshells.hpp"
+
+namespace spry::exec {
+
+/// Why a subshell that runs `stage` must fork as it starts; null if it need not.
+const char* reason_to_fork(expand::Expander& expander, const syntax::Node& stage,
+                           const SubshellSpec& spec, bool is_piped);
+
+}  // namespace spry::exec
