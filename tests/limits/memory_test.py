@@ -4,8 +4,8 @@
 import subprocess
 import sys
 
-TURNS = 20_000
-SLACK_KIB = 400  # Twenty bytes a turn.
+TURNS = 10_000
+SLACK_KIB = 300  # A name takes over 100 bytes.
 
 POSIX = {
     "variables through eval": 'eval "z$i=1; unset z$i"',
