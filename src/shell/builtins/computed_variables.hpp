@@ -40,6 +40,7 @@ enum class Special : std::uint8_t {
   function_names,
   aliases,
   locations,
+  // These cannot be unset.
   sources,
   call_lines,
   argument_counts,

@@ -86,7 +86,7 @@ bool Declarer::check_reference(const DeclaredWord& word) {
 bool Declarer::declare_local(Variable& variable, const DeclaredWord& word) {
   if (variables_.is_own_local(variable)) {
     const state::Reference* reference = variable.reference();
-    if (reference == nullptr || turns_on(Variable::nameref)) return apply(variable, word);
+    if (reference == nullptr || turns_on(Variable::nameref)) return apply_to_local(variable, word);
     if (turns_off(Variable::nameref)) return end_reference(variable, word);
     if (variables_.resolve(variable).variable == nullptr) return apply(variable, word);
     return declare_local(reference->target(), redirected(word, *reference));
@@ -100,6 +100,18 @@ bool Declarer::declare_local(Variable& variable, const DeclaredWord& word) {
   if ((options_.on | options_.off) == 0 && word.subscript.empty() && word.list == nullptr &&
       (!word.value || (!word.appends && variables_.try_assign(variable, *word.value)))) {
     return true;
+  }
+  return apply_to_local(variable, word);
+}
+
+/// Unlike a global scalar, a local one that is declared as an array loses its value.
+bool Declarer::apply_to_local(Variable& variable, const DeclaredWord& word) {
+  if ((turns_on(Variable::array) || !word.subscript.empty()) && variable.value().is_set() &&
+      !variable.is_readonly() && !context_.state.options.has(state::Shopt::localvar_inherit)) {
+    const Variable::Attributes attributes = variable.attributes();
+    variables_.unset(variable);
+    variables_.change_attributes(variable, attributes | (options_.on & Variable::associative));
+    variables_.make_array(variable);
   }
   return apply(variable, word);
 }
@@ -159,7 +171,8 @@ bool Declarer::check_change(Variable& variable, const DeclaredWord& word) {
   if (turns_off(variable.attributes() & Variable::array)) {
     return refuse(word.name, "cannot destroy array variables in this way");
   }
-  if (turns_on(Variable::indexed) && variable.has(Variable::associative)) {
+  if (turns_on(Variable::indexed) &&
+      (variable.has(Variable::associative) || turns_on(Variable::associative))) {
     return refuse(word.name, "cannot convert associative to indexed array");
   }
   if (turns_on(Variable::associative) && variable.has(Variable::indexed)) {

@@ -55,6 +55,7 @@ class Declarer {
   bool declare_visible(Variable& variable, const DeclaredWord& word, int links);
   bool end_reference(Variable& variable, const DeclaredWord& word);
   bool check_change(Variable& variable, const DeclaredWord& word);
+  bool apply_to_local(Variable& variable, const DeclaredWord& word);
   bool apply(Variable& variable, const DeclaredWord& word);
   bool give_value(Variable& variable, const DeclaredWord& word, bool was_array);
   bool give_reference(Variable& variable, const DeclaredWord& word);

@@ -137,6 +137,13 @@ bool is_volatile(const state::Variable& variable) {
          variable.special() < static_cast<std::uint8_t>(Special::last_argument);
 }
 
+bool is_unread(const state::Variable& variable) {
+  const auto which = static_cast<Special>(variable.special());
+  return variable.has(state::Variable::computed) && variable.indexed_array() == nullptr &&
+         (which == Special::groups || which == Special::directories ||
+          which >= Special::argument_counts);
+}
+
 bool is_permanent(const state::Variable& variable) {
   return variable.has(state::Variable::computed) &&
          variable.special() >= static_cast<std::uint8_t>(Special::sources);

@@ -13,6 +13,9 @@ void start_bash_variables(Context& context, std::string_view own_name);
 /// Whether each reading may give another value, or has an effect.
 bool is_volatile(const state::Variable& variable);
 
+/// Whether it is an array that lists show as empty, since nothing has asked for its elements yet.
+bool is_unread(const state::Variable& variable);
+
 /// Whether `unset` refuses it.
 bool is_permanent(const state::Variable& variable);
 

@@ -37,8 +37,8 @@ void list_declarations(Context& context, state::Variable::Attributes attributes,
       const std::string letters = state::attribute_letters(*variable);
       print(context, {"declare -", letters.empty() ? "-" : letters, " "});
     }
-    if (is_volatile(*variable)) {
-      context.out.append(variable->name);
+    if (is_volatile(*variable) || is_unread(*variable)) {
+      print(context, {variable->name, variable->is_array() ? "=()" : ""});
     } else {
       state::append_binding(context.out, variables, slot_of(context, *variable));
     }
@@ -75,7 +75,9 @@ void list_definitions(Context& context) {
   for (const state::Variable* listed : variables.sorted()) {
     state::Variable& variable = slot_of(context, *listed);
     if (!variable.is_set() || is_volatile(variable)) continue;
-    if (variable.is_array()) {
+    if (is_unread(variable)) {
+      print(context, {variable.name, "=()"});
+    } else if (variable.is_array()) {
       variables.resolve(variable);
       if (variable.indexed_array() == nullptr && variable.associative_array() == nullptr) continue;
       state::append_binding(context.out, variables, variable);
