@@ -106,8 +106,9 @@ bool Declarer::declare_local(Variable& variable, const DeclaredWord& word) {
 
 /// Unlike a global scalar, a local one that is declared as an array loses its value.
 bool Declarer::apply_to_local(Variable& variable, const DeclaredWord& word) {
-  if ((turns_on(Variable::array) || !word.subscript.empty()) && variable.value().is_set() &&
-      !variable.is_readonly() && !context_.state.options.has(state::Shopt::localvar_inherit)) {
+  if ((turns_on(Variable::array) || !word.subscript.empty() || word.list != nullptr) &&
+      variable.value().is_set() && !variable.is_readonly() &&
+      !context_.state.options.has(state::Shopt::localvar_inherit)) {
     const Variable::Attributes attributes = variable.attributes();
     variables_.unset(variable);
     variables_.change_attributes(variable, attributes | (options_.on & Variable::associative));

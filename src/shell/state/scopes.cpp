@@ -125,6 +125,21 @@ void Variables::follow_restored(const Variable& variable) {
   if (variable.role_ == Variable::Role::posix) follow_posix_variable(variable.is_set());
 }
 
+/// Ends a temporary binding, and gives its value and attributes to the one that it hid.
+void Variables::propagate(Saved& saved) {
+  Variable& variable = *saved.variable;
+  if (variable.value_.is_set() && (saved.attributes & Variable::nameref) == 0) {
+    const std::string text(variable.value_.text());
+    const Variable::Attributes attributes = variable.attributes_;
+    restore(saved);
+    assign(variable, std::string_view(text));
+    change_attributes(variable, attributes);
+  } else {
+    variable.hidden_ = saved.hidden;
+  }
+  if (!is_temporary(variable)) variable.attributes_ &= ~Variable::propagates;
+}
+
 void Variables::close_temporaries(std::size_t scope) {
   for (std::size_t position = locals_.size(); position > scope; --position) {
     Saved& saved = locals_[position - 1];
@@ -138,8 +153,7 @@ void Variables::close_temporaries(std::size_t scope) {
       environment_is_stale_ = true;
       drop_entry(*variable);
     } else if (variable->has(Variable::propagates)) {
-      variable->hidden_ = saved.hidden;
-      if (!is_temporary(*variable)) variable->attributes_ &= ~Variable::propagates;
+      propagate(saved);
     } else {
       restore(saved);
       follow_restored(*variable);

@@ -309,6 +309,7 @@ class Variables {
   void hide(Variable& variable, Variable::Attributes kept);
   void end_loan(const Saved& loan);
   void uncover(Variable& variable);
+  void propagate(Saved& saved);
   void close_temporaries(std::size_t scope);
   Saved& prepare_hidden(std::uint32_t position);
   void restore_hidden();
