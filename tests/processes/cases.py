@@ -135,6 +135,18 @@ UTILITIES = [
     ]
 ]
 
+SELF = "printf '#!%s\\necho $1\\n' $SH >s; chmod +x s; "
+NESTED = [
+    Case("nested/a command string", SELF + "$SH -c 'echo a'; :", "a\n"),
+    Case("nested/a script", SELF + "./s a; $SH s b; echo $(./s c) | ./s d; :", "a\nb\nd\n"),
+    Case("nested/no #! line", "echo 'echo a' >s; chmod +x s; ./s; :", "a\n"),
+    Case("nested/bash", SELF + "$SH --bash -c 'a=(1 2); echo ${a[1]}'; :", "2\n"),
+    Case("nested/$$ forks once", SELF + "$SH -c ': $$ $(echo $$)'; :", forks=1),
+    Case("nested/adopted", "export SPRY_ADOPT=1; /bin/sh -c 'bash -c \"echo a\"; :'; :", "a\n"),
+    Case("nested/not adopted", "/bin/sh -c :; :", spawns=1, execs=1),
+    Case("nested/off", SELF + "./s a; :", "a\n", spawns=1, execs=1, env={"SPRY_DISABLE": "nested"}),
+]
+
 # Takes each way of spawning, and a failure that only the child can see.
 TOUR = """
 v=1 printenv v >f 2>&1; read v <f; echo $v
@@ -171,4 +183,4 @@ REFUSALS = [
     ),
 ]
 
-CASES = SPAWNS + FORKS + IN_PLACE + NO_PROCESS + WITNESS + UTILITIES + REFUSALS
+CASES = SPAWNS + FORKS + IN_PLACE + NO_PROCESS + WITNESS + UTILITIES + NESTED + REFUSALS

@@ -29,7 +29,7 @@ def run_script(command: list[str], case: Case, folder: Path) -> list[str]:
     with subprocess.Popen(
         [*command, "-c", case.script],
         cwd=work,
-        env={"PATH": "/usr/bin:/bin", "LC_ALL": "C"} | case.env,
+        env={"PATH": "/usr/bin:/bin", "LC_ALL": "C", "SH": command[-1]} | case.env,
         stdin=subprocess.DEVNULL,
         stdout=subprocess.PIPE,
         stderr=subprocess.PIPE,
