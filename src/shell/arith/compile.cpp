@@ -85,7 +85,10 @@ class Compiler {
   std::size_t target_length() const {
     const std::size_t length = name_length(rest_);
     const bool has_subscript = length > 0 && is_extended() && rest_.substr(length).starts_with('[');
-    return has_subscript ? length + subscript_length(rest_.substr(length)) : length;
+    if (!has_subscript) return length;
+    const std::size_t subscript = subscript_length(rest_.substr(length));
+    // A lone quote may yet be a part of a key.
+    return length + (subscript > 0 ? subscript : rest_.substr(length).find(']') + 1);
   }
 
   Target take_target(std::size_t length) {

@@ -37,6 +37,10 @@ class TestEvaluator {
   int evaluate(const Test& test, bool is_negated) {
     if (test.kind >= Kind::negation) return compound(test, is_negated);
     if (test.kind >= Kind::equal && !is_traced_) return compare_numbers(test);
+    if (test.kind == Kind::unary && test.letter == 'v' && !is_traced_) {
+      bool is_set = false;
+      return expand::test_is_set(expander_, test.left, is_set) ? status_of(is_set) : fail_term();
+    }
     is_negated_ = is_negated;
     std::string_view left;
     if (!expander_.text(test.left, left)) return stop();
@@ -163,7 +167,7 @@ class TestEvaluator {
   }
 
   bool number(const syntax::Expression& word, std::int64_t& value) {
-    return expand::peek(expander_, word, value) || expand::evaluate(expander_, word, value, "[[");
+    return expand::evaluate(expander_, word, value, "[[");
   }
 
   /// The copy outlasts further expansions, and is followed by a NUL.

@@ -3,6 +3,8 @@
 
 #include "shell/expand/arithmetic.hpp"
 
+#include <algorithm>
+
 #include "base/stack_guard.hpp"
 #include "shell/arith/messages.hpp"
 #include "shell/expand/calculator.hpp"
@@ -10,6 +12,15 @@
 
 namespace spry::expand {
 namespace {
+
+/// Quoted text is one too where the brackets are not quoted, as in [[ -v a['$'] ]].
+bool is_argument(const syntax::Part& part, const CompiledArithmetic& compiled) {
+  return !is_literal(part) || (part.quoted && compiled.keeps_quoted_text_apart);
+}
+
+bool has_bare_bracket(const syntax::Part& part) {
+  return is_literal(part) && !part.quoted && part.text().find('[') != std::string_view::npos;
+}
 
 /// What the instruction's operand is the value of, if it is name or $name.
 const state::Value* operand_value(Expander& expander, const syntax::Expression& expression,
@@ -19,7 +30,8 @@ const state::Value* operand_value(Expander& expander, const syntax::Expression& 
   if (instruction.operand != arith::Operand::argument) return nullptr;
   std::int64_t position = instruction.value;
   for (const syntax::Part& part : expression.parts()) {
-    if (!is_literal(part) && position-- == 0 && is_plain(part, syntax::Parameter::named))
+    if (is_argument(part, *expression.program) && position-- == 0 &&
+        is_plain(part, syntax::Parameter::named))
       return &expander.variable(part).value();
   }
   return nullptr;
@@ -61,10 +73,12 @@ void find_form(Expander& expander, const syntax::Expression& expression,
     Expander& expander, const syntax::Expression& expression) {
   Arena& arena = expander.unit->arena;
   auto* compiled = arena.make<CompiledArithmetic>();
+  compiled->keeps_quoted_text_apart = std::ranges::any_of(expression.parts(), has_bare_bracket);
   Builder source = expander.builder(Builder::Goal::text);
   for (const syntax::Part& part : expression.parts()) {
-    if (!is_literal(part)) ++compiled->argument_count;
-    source.add(is_literal(part) ? part.text() : std::string_view(&arith::argument_marker, 1),
+    const bool is_marker = is_argument(part, *compiled);
+    if (is_marker) ++compiled->argument_count;
+    source.add(is_marker ? std::string_view(&arith::argument_marker, 1) : part.text(),
                Origin::literal);
   }
   PinningResolver resolver(expander.state().variables, *expander.unit);
@@ -72,8 +86,9 @@ void find_form(Expander& expander, const syntax::Expression& expression,
       arith::compile(arena.copy(source.result()), Calculator::grammar(expander), arena, resolver);
   compiled->is_closed =
       compiled->program.error == arith::Error::none && compiled->argument_count == 0;
+  expression.program = compiled;
   find_form(expander, expression, *compiled);
-  return *(expression.program = compiled);
+  return *compiled;
 }
 
 const CompiledArithmetic& compiled_form(Expander& expander, const syntax::Expression& expression) {
@@ -101,7 +116,7 @@ const arith::Argument* expand_arguments(Expander& expander, const syntax::Expres
       expander.arena().allocate_array<arith::Argument>(expression.program->argument_count + 1);
   arith::Argument* next = arguments;
   for (const syntax::Part& part : expression.parts()) {
-    if (is_literal(part)) continue;
+    if (!is_argument(part, *expression.program)) continue;
     next->text = nullptr;
     if (!peek_integer(expander, part, next->number)) {
       if (!expand_argument(expander, part, *next)) return nullptr;
@@ -148,6 +163,23 @@ bool evaluate_and_show(Expander& expander, const syntax::Expression& expression,
   const arith::Argument* shown = arguments;
   show(arith::with_arguments(source, shown));
   return Calculator(expander, command).run_template(source, arguments, result);
+}
+
+bool test_is_set(Expander& expander, const syntax::Expression& word, bool& is_set) {
+  const ArenaScope temporaries(expander.arena());
+  const bool may_be_element =
+      word.program != nullptr || (word.count > 0 && has_bare_bracket(*word.first));
+  const arith::Instruction* only =
+      may_be_element ? compiled_form(expander, word).program.lone_load() : nullptr;
+  if (only == nullptr || only->operand != arith::Operand::element) {
+    std::string_view text;
+    return expander.text(word, text) && test_is_set(expander, expander.arena().copy(text), is_set);
+  }
+  bool are_integers = true;
+  const arith::Argument* arguments = expand_arguments(expander, word, are_integers);
+  return arguments != nullptr
+             ? Calculator(expander, {}).test_is_set(*only->element, arguments, is_set)
+             : expander.fail_line();
 }
 
 bool evaluate(Expander& expander, std::string_view expression, std::int64_t& result,

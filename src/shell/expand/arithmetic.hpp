@@ -22,6 +22,7 @@ struct CompiledArithmetic {
 
   Form form = Form::other;
   bool is_closed = false;  // It compiled, and has no expansions.
+  bool keeps_quoted_text_apart = false;
   const state::Value* left = nullptr;
   const state::Value* right = nullptr;
   std::int64_t constant = 0;
@@ -69,6 +70,9 @@ inline bool evaluate(Expander& expander, const syntax::Expression& expression, s
 bool evaluate_and_show(Expander& expander, const syntax::Expression& expression,
                        std::int64_t& result, std::string_view command,
                        FunctionRef<void(std::string_view)> show);
+
+/// [[ -v word ]]. As in arithmetic, what is expanded inside a subscript is not read again.
+bool test_is_set(Expander& expander, const syntax::Expression& word, bool& is_set);
 
 /// Evaluates text that has been expanded already.
 bool evaluate(Expander& expander, std::string_view expression, std::int64_t& result,

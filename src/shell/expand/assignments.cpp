@@ -66,6 +66,11 @@ bool assign_integer(Expander& expander, const Reference& target, std::string_vie
   Variable& variable = expander.variable(assignment);
   const syntax::Word& word = assignment.value;
   std::string_view text;
+  if (assignment.appends && is_variable(shape_of(word)) &&
+      &expander.variable(*word.first) != &variable && word.first->variable->value().is_set() &&
+      !variable.has(Variable::nameref)) {
+    return assign_text(expander, variable, word.first->variable->value().text(), true);
+  }
   if (assignment.appends || extends_itself(expander, variable, word)) {
     return expander.join(word.parts().subspan(assignment.appends ? 0 : 1), text) &&
            assign_text(expander, variable, text, true);

@@ -185,24 +185,36 @@ bool Calculator::find_index(const arith::Element& element, const Argument* argum
 bool Calculator::locate(const arith::Element& element, const Argument* arguments,
                         const std::int64_t* place, Reference& reference) {
   state::Variable& array = array_of(expander_, *static_cast<state::Variable*>(element.variable));
-  const std::string_view source = element.index.source;
-  arguments += element.first_argument;
+  const Argument* const own = arguments + element.first_argument;
   if (array.has(state::Variable::associative)) {
     reference = {&array, Reference::Kind::key};
     const bool is_final =
         !element.needs_expansion ||
         (command_ == "let" && expander_.state().options.has(state::Shopt::assoc_expand_once));
-    if (!is_final) return expand_subscript_of(element, arguments, reference.key);
-    reference.key = subscript_text(element, arguments, false);
+    if (!is_final) return expand_subscript_of(element, own, reference.key);
+    reference.key = subscript_text(element, own, false);
     return true;
   }
-  reference = {&array, Reference::Kind::index, place != nullptr ? *place : -1, source};
-  const bool is_empty =
-      source.empty() || (source[0] == arith::argument_marker && source.size() == 1 &&
-                         !arguments->is_integer() && arguments->number == 0);
-  if (place != nullptr || is_empty || source == "@" || source == "*") return true;
-  if (!find_index(element, arguments, reference.index)) return false;
+  reference = {&array, Reference::Kind::index, place != nullptr ? *place : -1};
+  if (place != nullptr) return true;
+  if (!peek_index(element, arguments, reference.index) || element.index.source.empty()) {
+    reference.index = -1;
+    reference.key = element.index.source;
+    if (reference.key.size() == 1 && reference.key[0] == arith::argument_marker)
+      reference.key = argument_text(expander_, *own);
+    if (reference.key == "@" || reference.key == "*") reference.kind = Reference::Kind::every;
+    if (reference.key.empty() || reference.kind == Reference::Kind::every) return true;
+    if (!find_index(element, own, reference.index)) return false;
+  }
   reference.index = absolute_index(array, reference.index);
+  return true;
+}
+
+bool Calculator::test_is_set(const arith::Element& element, const Argument* arguments,
+                             bool& is_set) {
+  Reference reference;
+  if (!locate(element, arguments, nullptr, reference)) return false;
+  is_set = element_of(reference) != nullptr || expand::is_set(expander_, reference);
   return true;
 }
 

@@ -34,6 +34,8 @@ class Calculator {
   /// `text` may be a variable's, and change meanwhile.
   bool run_text(std::string_view text, const arith::Argument* arguments, std::int64_t& result);
 
+  bool test_is_set(const arith::Element& element, const arith::Argument* arguments, bool& is_set);
+
   // The environment of arith::evaluate.
 
   bool load(void* slot, std::int64_t& value) {

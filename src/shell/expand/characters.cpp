@@ -9,6 +9,7 @@ namespace {
 
 /// This many characters are quicker to walk over than to look up.
 constexpr std::size_t short_walk = 16;
+constexpr std::size_t long_text = 256;
 
 /// The bytes of the first `count` characters. `count` is left at how many were lacking.
 std::size_t skip_characters(std::string_view text, std::size_t& count) {
@@ -47,7 +48,7 @@ std::size_t Characters::count(std::string_view text, const state::Value* owner) 
 std::string_view Characters::slice(std::string_view text, const state::Value* owner,
                                    std::size_t first, std::size_t most) {
   // A loop that drops the first characters of a long text must not scan the rest each time.
-  if (owner == nullptr || first <= short_walk) {
+  if (owner == nullptr || (first <= short_walk && text.size() > long_text)) {
     text.remove_prefix(skip_characters(text, first));
     if (first > 0) return {};
   } else if (owner->is_ascii()) {

@@ -34,8 +34,7 @@ bool is_one_field(Expander& expander, const syntax::Word& word) {
 
 bool expand_element(Expander& expander, const syntax::Word& word, state::Element& result) {
   const Shape shape = expander.takes_shortcuts() ? shape_of(word) : Shape::general;
-  if (shape == Shape::element && word.first->extended->subscript->key.count > 0)
-    return copy_element(expander, *word.first, result);
+  if (shape == Shape::element) return copy_element(expander, *word.first, result);
   std::int64_t number = 0;
   std::string_view text;
   if (shape == Shape::arithmetic) {

@@ -51,11 +51,19 @@ class Expansion {
     if (!find_subject(expander_, part_, form, subject_)) return false;
     if (tests_presence(modifier)) return test_presence(form);
     if (modifier == Modifier::length) return measure(form);
-    if (!subject_.is_list() && !subject_.text && !allow_unset(expander_, part_)) return false;
+    if (!subject_.is_list() && !subject_.text && !describes_array(form) &&
+        !allow_unset(expander_, part_))
+      return false;
     if (modifier == Modifier::none) return true;
     if (modifier == Modifier::slice) return take_slice(expander_, part_, subject_);
     if (modifier == Modifier::transform) return transform(expander_, form, subject_);
     return change_items(form);
+  }
+
+  /// Then any element will do for `set -u`.
+  bool describes_array(const syntax::Extended& form) const {
+    return (form.transform == 'a' || form.transform == 'A') &&
+           subject_.source.variable != nullptr && count_elements(*subject_.source.variable) > 0;
   }
 
   bool change_items(const syntax::Extended& form) {
@@ -169,14 +177,35 @@ class Expansion {
   const syntax::Word* chosen_word_ = nullptr;  // The default or alternative, if it is the result.
 };
 
-}  // namespace
-
-bool extended_text(Expander& expander, const syntax::Part& part, std::string_view& result) {
+[[gnu::noinline]] bool text_of_any(Expander& expander, const syntax::Part& part,
+                                   std::string_view& result) {
   Expansion expansion(expander, part);
   return expansion.run() && expansion.text(result);
 }
 
+[[gnu::noinline]] bool element_text(Expander& expander, const syntax::Part& part,
+                                    std::string_view& result) {
+  Reference element;
+  if (!locate(expander, expander.variable(part), *part.extended->subscript, element)) return false;
+  const Text text = text_of(expander, element);
+  result = text.value_or("");
+  return text || allow_unset(expander, part);
+}
+
+}  // namespace
+
+bool extended_text(Expander& expander, const syntax::Part& part, std::string_view& result) {
+  if (part.modifier == Modifier::slice && peek_slice(expander, part, result)) return true;
+  if (is_plain_element(part)) return element_text(expander, part, result);
+  return text_of_any(expander, part, result);
+}
+
 bool add_extended(Expander& expander, const syntax::Part& part, Builder& builder) {
+  if (std::string_view text; is_plain_element(part)) {
+    if (!element_text(expander, part, text)) return false;
+    builder.add(text, origin_of(part));
+    return true;
+  }
   Expansion expansion(expander, part);
   return expansion.run() && expansion.add_to(builder);
 }

@@ -206,7 +206,7 @@ bool parameter_text(Expander& expander, const Part& part, std::string_view& resu
 
 bool add_operand(Expander& expander, const Part& part, const syntax::Word& operand,
                  Builder& builder) {
-  if (part.quoted) builder.keep_field();
+  if (part.quoted || insists_on_field(operand)) builder.keep_field();
   const Restore inside(builder.is_in_operand, true);
   return expander.add_parts(operand.parts(), builder, Origin::expansion);
 }

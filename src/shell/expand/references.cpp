@@ -136,6 +136,16 @@ bool push_elements(Expander& expander, state::Variable& variable,
   return array.is_array();
 }
 
+bool is_set(Expander& expander, Reference reference) {
+  if (reference.kind == Reference::Kind::every) {
+    if (!reference.variable->has(state::Variable::associative))
+      return count_elements(*reference.variable) > 0;
+    reference.kind = Reference::Kind::key;
+  }
+  return (reference.is_valid() || reference.kind != Reference::Kind::key) &&
+         text_of(expander, reference).has_value();
+}
+
 bool test_is_set(Expander& expander, std::string_view text, bool& is_set) {
   is_set = false;
   if (!is_reference(expander, text)) {
@@ -146,12 +156,7 @@ bool test_is_set(Expander& expander, std::string_view text, bool& is_set) {
   const ArenaScope temporaries(expander.arena());
   Reference reference;
   if (!resolve_reference(expander, text, reference)) return false;
-  if (reference.kind == Reference::Kind::every) {
-    is_set = count_elements(*reference.variable) > 0;
-    if (!reference.variable->has(state::Variable::associative)) return true;
-    reference.kind = Reference::Kind::key;
-  }
-  is_set = text_of(expander, reference).has_value();
+  is_set = expand::is_set(expander, reference);
   return true;
 }
 

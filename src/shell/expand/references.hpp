@@ -78,6 +78,9 @@ std::size_t count_elements(const state::Variable& variable);
 bool push_elements(Expander& expander, state::Variable& variable,
                    std::vector<std::string_view>& fields);
 
+/// name[@] is set if it has an element; of an associative array, if it has that key.
+bool is_set(Expander& expander, Reference reference);
+
 /// What `test -v` asks, for any `text`, a positional parameter's number included.
 bool test_is_set(Expander& expander, std::string_view text, bool& is_set);
 

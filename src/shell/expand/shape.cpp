@@ -1,5 +1,7 @@
 #include "shell/expand/shape.hpp"
 
+#include <algorithm>
+
 #include "shell/syntax/effects.hpp"
 
 namespace spry::expand {
@@ -16,11 +18,16 @@ Shape find_shape(const syntax::Word& word) {
   if (part.kind == syntax::PartKind::arithmetic) return Shape::arithmetic;
   const syntax::Subscript* subscript = direct_subscript(part);
   if (subscript == nullptr || part.modifier != syntax::Modifier::none) return Shape::general;
-  if (subscript->kind == Kind::element) return Shape::element;
+  if (is_plain_element(part)) return Shape::element;
   return subscript->kind == Kind::at && part.quoted ? Shape::all_elements : Shape::general;
 }
 
 }  // namespace
+
+bool insists_on_field(const syntax::Word& word) {
+  return std::ranges::any_of(
+      word.parts(), [](const syntax::Part& part) { return part.quoted && is_literal(part); });
+}
 
 std::uint8_t classify(const syntax::Word& word) {
   if (word.count == 0 ||

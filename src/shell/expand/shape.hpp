@@ -58,12 +58,23 @@ inline bool is_plain(const syntax::Part& part, syntax::Parameter parameter) {
          part.modifier == syntax::Modifier::none;
 }
 
+/// Whether it makes a field even if a quoted list in it has no items: ""$@ does, "$empty$@" not.
+bool insists_on_field(const syntax::Word& word);
+
 /// The subscript of ${name[subscript]}, whatever its modifier; null for any other part.
 inline const syntax::Subscript* direct_subscript(const syntax::Part& part) {
   return part.kind == syntax::PartKind::extended &&
                  part.extended->indirection == syntax::Extended::Indirection::none
              ? part.extended->subscript
              : nullptr;
+}
+
+/// Whether it is ${name[subscript]}, of one element.
+inline bool is_plain_element(const syntax::Part& part) {
+  const syntax::Subscript* subscript =
+      part.modifier == syntax::Modifier::none ? direct_subscript(part) : nullptr;
+  return subscript != nullptr && subscript->kind == syntax::Subscript::Kind::element &&
+         !subscript->source.empty();
 }
 
 }  // namespace spry::expand

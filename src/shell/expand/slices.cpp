@@ -135,6 +135,31 @@ class Slicer {
 
 }  // namespace
 
+bool peek_slice(Expander& expander, const syntax::Part& part, std::string_view& result) {
+  const syntax::Extended& form = *part.extended;
+  if (form.subscript != nullptr || form.indirection != syntax::Extended::Indirection::none)
+    return false;
+  const Text text = value_at_hand(expander.state(), part);
+  std::int64_t offset = 0;
+  std::int64_t length = std::numeric_limits<std::int64_t>::max();
+  if (!text || !peek(expander, *form.offset, offset) ||
+      (form.length != nullptr && !peek(expander, *form.length, length)) || (offset | length) < 0) {
+    return false;
+  }
+  const auto first = static_cast<std::size_t>(offset);
+  const auto most = static_cast<std::size_t>(length);
+  if (first >= text->size()) {
+    result = "";
+  } else if (expander.state().variables.is_utf8()) {
+    const bool is_named = part.parameter == syntax::Parameter::named;
+    result = expander.characters().slice(*text, is_named ? &part.variable->value() : nullptr, first,
+                                         most);
+  } else {
+    result = text->substr(first, most);
+  }
+  return true;
+}
+
 bool take_slice(Expander& expander, const syntax::Part& part, Subject& subject) {
   Slicer slicer(expander, part, subject);
   if (!subject.is_list()) return slicer.slice_text();

@@ -40,6 +40,10 @@ inline const state::Value* owner_of(const Subject& subject) {
 /// ${v:offset:length}
 bool take_slice(Expander& expander, const syntax::Part& part, Subject& subject);
 
+/// The same for a scalar, where the bounds are at hand and not negative. Otherwise false, with no
+/// effect.
+bool peek_slice(Expander& expander, const syntax::Part& part, std::string_view& result);
+
 /// ${v@letter}
 bool transform(Expander& expander, const syntax::Extended& form, Subject& subject);
 

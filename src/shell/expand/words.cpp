@@ -112,9 +112,7 @@ bool Expander::add_parts(std::span<const Part> parts, Builder& builder, Origin o
   } else if (!add_parts(word.parts(), fields, Origin::literal)) {
     return false;
   }
-  // Without parameters ""$@ makes a field, but "$empty$@" does not.
-  if (!fields.is_only_empty_list() || std::ranges::any_of(word.parts(), is_literal))
-    fields.end_field();
+  if (!fields.is_only_empty_list() || insists_on_field(word)) fields.end_field();
   return fields.found_paths() || report_paths(*this, fields);
 }
 
