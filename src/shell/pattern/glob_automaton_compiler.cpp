@@ -54,7 +54,10 @@ class AutomatonCompiler {
         continue;
       }
       open += rest_[0] == '(' ? 1 : rest_[0] == ')' ? -1 : 0;
+      const bool opens_bracket = rest_[0] == '[';
       sequence.push_back({read_leaf()});
+      // As in bash, a bracket that is never closed takes the group's end with it.
+      if (depth > 0 && opens_bracket && sequence.back().leaf.bracket == nullptr) rest_ = {};
     }
     return scratch_.copy_array<Element>(sequence);
   }

@@ -11,7 +11,7 @@ namespace {
 using Kind = GlobStep::Kind;
 
 constexpr std::uint8_t special_outside_brackets = 1;
-constexpr std::uint8_t special_inside_brackets = 2;  // Or in a group.
+constexpr std::uint8_t special_inside_brackets = 2;  // Or in a group or a pathname.
 constexpr std::uint8_t beyond_ascii = 4;
 
 constexpr auto byte_roles = [] {
@@ -19,7 +19,7 @@ constexpr auto byte_roles = [] {
   for (const char byte : std::string_view("\\*?[")) {
     table[static_cast<unsigned char>(byte)] = special_outside_brackets;
   }
-  for (const char byte : std::string_view("]!^-:.=()|+@")) {
+  for (const char byte : std::string_view("]!^-:.=()|+@/")) {
     table[static_cast<unsigned char>(byte)] = special_inside_brackets;
   }
   for (std::size_t byte = 0x80; byte < table.size(); ++byte) table[byte] = beyond_ascii;
