@@ -28,6 +28,22 @@ struct Host final : spry::builtins::FormatHost {
   bool has_failed = false;
 };
 
+struct Extensions final : spry::builtins::FormatExtensions {
+  bool store_count(std::string_view /*name*/, std::int64_t count) override { return count >= 0; }
+  std::string time_text(std::string_view format, std::int64_t /*time*/) override {
+    return std::string(format);
+  }
+  bool has_long_reals() override { return true; }
+};
+
+/// bash's printf may warn and still succeed, but never fails in silence.
+void check_extended(std::string_view text, Words arguments) {
+  Buffer out;
+  Host host;
+  Extensions extensions;
+  require(spry::builtins::format(out, text, arguments, host, &extensions) == 0 || host.has_failed);
+}
+
 /// Empty if it fails.
 std::string formatted(std::string_view text, Words arguments) {
   Buffer out;
@@ -55,6 +71,7 @@ extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size
   }
   const Words arguments = Words(words).subspan(1);
   formatted(words[0], arguments);
+  check_extended(words[0], arguments);
   for (const std::string_view& argument : arguments) check_shortcuts(argument);
   return 0;
 }

@@ -42,9 +42,13 @@ void check_needs_agree(const spry::regex::Regex& regex, std::string_view text) {
 
 extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size) {
   if (size == 0) return 0;
-  const spry::regex::Options options = {.syntax = static_cast<spry::regex::Syntax>(data[0] % 3),
-                                        .extent = static_cast<spry::regex::Extent>(data[0] / 3 % 4),
-                                        .ignore_case = data[0] / 12 % 2 == 1};
+  const bool as_regcomp = data[0] >= 0x80;
+  const spry::regex::Options options = {
+      .syntax = static_cast<spry::regex::Syntax>(as_regcomp ? 1 : data[0] % 3),
+      .extent = static_cast<spry::regex::Extent>(data[0] / 3 % 4),
+      .ignore_case = data[0] / 12 % 2 == 1,
+      .as_regcomp = as_regcomp,
+      .utf8 = data[0] >= 0xC0};
   const std::string_view input(reinterpret_cast<const char*>(data) + 1, size - 1);
   const std::size_t newline = input.find('\n');
   if (const auto regex = spry::regex::compile(input.substr(0, newline), options))

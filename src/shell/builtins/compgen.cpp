@@ -117,8 +117,7 @@ class Generator {
       return 1;
     }
     describe_line();
-    // The negation keeps `set -e` from ending the shell.
-    const Result result = context_.evaluator.evaluate("! " + call_of(shell_quoted(function)));
+    const Result result = context_.evaluator.evaluate(call_of(shell_quoted(function)));
     forget_line();
     state::Variable& replies = variables_["COMPREPLY"];
     if (const state::IndexedArray* array = replies.indexed_array()) {

@@ -6,6 +6,7 @@
 #include "shell/builtins/all.hpp"
 #include "shell/builtins/navigation.hpp"
 #include "shell/builtins/support.hpp"
+#include "shell/expand/expander.hpp"
 #include "sys/error.hpp"
 
 namespace spry::builtins {
@@ -108,8 +109,8 @@ Result run_bash_cd(Context& context, Arguments arguments) {
   state::Variables& variables = context.state.variables;
   const std::string previous(variables.get("PWD").value_or(""));
   const std::string_view path = context.state.directory.logical_path();
-  bool is_done = assign(context, variables["OLDPWD"], std::string_view(previous));
-  is_done &= assign(context, variables["PWD"], path);
+  bool is_done = context.expander.assign(variables["OLDPWD"], std::string_view(previous));
+  is_done &= context.expander.assign(variables["PWD"], path);
   if (path.empty()) context.complain({"error retrieving current directory"});
   return is_done && !(path.empty() && physically && other == 'e') ? 0 : 1;
 }

@@ -2,6 +2,7 @@
 
 #include <gtest/gtest.h>
 
+#include <array>
 #include <functional>
 #include <random>
 #include <string>
@@ -126,6 +127,75 @@ std::vector<Piece> pieces_for(bool utf8) {
   return pieces;
 }
 
+std::array<std::size_t, 6> answers(const Glob& glob, std::string_view text) {
+  const Glob::Match found = glob.find(text);
+  return {glob.shortest_prefix(text),
+          glob.longest_prefix(text),
+          glob.shortest_suffix(text),
+          glob.longest_suffix(text),
+          found.start,
+          found.start == Glob::none ? 0 : found.size};
+}
+
+/// A pattern, and a test of its meaning that tries every division of the text.
+struct Grouped {
+  std::string text;
+  std::function<bool(std::string_view)> accepts;
+};
+
+bool divides(const Grouped& first, const std::function<bool(std::string_view)>& rest,
+             std::string_view text, std::size_t least) {
+  for (std::size_t size = least; size <= text.size(); ++size) {
+    if (first.accepts(text.substr(0, size)) && rest(text.substr(size))) return true;
+  }
+  return false;
+}
+
+bool repeats(const Grouped& body, std::string_view text) {
+  return text.empty() || divides(
+                             body, [&](auto rest) { return repeats(body, rest); }, text, 1);
+}
+
+Grouped random_groups(std::mt19937& random, int depth) {
+  const auto choice = random() % (depth == 0 ? 4 : 12);
+  if (choice < 3)
+    return {std::string(1, "ab?"[choice]),
+            [=](auto t) { return t.size() == 1 && (choice == 2 || t[0] == "ab"[choice]); }};
+  if (choice == 3) return {"*", [](auto) { return true; }};
+  const Grouped x = random_groups(random, depth - 1);
+  const Grouped y = random_groups(random, depth - 1);
+  const Grouped either{"(" + x.text + "|" + y.text + ")",
+                       [=](auto t) { return x.accepts(t) || y.accepts(t); }};
+  switch (choice) {
+    case 4: return {"@" + either.text, either.accepts};
+    case 5: return {"?" + either.text, [=](auto t) { return t.empty() || either.accepts(t); }};
+    case 6: return {"*" + either.text, [=](auto t) { return repeats(either, t); }};
+    case 7:
+      return {"+(" + x.text + ")",
+              [=](auto t) { return t.empty() ? x.accepts(t) : repeats(x, t); }};
+    case 8:
+    case 9: return {"!(" + x.text + ")", [=](auto t) { return !x.accepts(t); }};
+    default: return {x.text + y.text, [=](auto t) { return divides(x, y.accepts, t, 0); }};
+  }
+}
+
+TEST(Glob, GroupsAgreeWithTheirDefinitions) {
+  std::mt19937 random(2);
+  for (int round = 0; round < 1000; ++round) {
+    const Grouped pattern = random_groups(random, 4);
+    std::string text;
+    for (auto count = random() % 6; count > 0; --count) text += "ab"[random() % 2];
+    Arena arena;
+    const Glob& glob = *Glob::compile(arena, pattern.text, {.extended = true});
+    for (std::size_t size = 0; size <= text.size(); ++size) {
+      const std::string part = text.substr(0, size);
+      ASSERT_EQ(glob.matches(part), pattern.accepts(part)) << pattern.text << " on " << part;
+      ASSERT_EQ(glob.longest_suffix(part) == size, glob.matches(part))
+          << pattern.text << " on " << part;
+    }
+  }
+}
+
 TEST(Glob, AgreesWithANaiveMatcher) {
   constexpr const char* letters[] = {"a", "a", "b", "*", "é", "😀", "\xA9", "\xC3"};
   std::mt19937 random(1);
@@ -147,6 +217,9 @@ TEST(Glob, AgreesWithANaiveMatcher) {
       const Glob& glob = *Glob::compile(arena, pattern, utf8);
       SCOPED_TRACE(testing::Message() << pattern << " on " << text << ", utf8 " << utf8);
       ASSERT_EQ(glob.matches(text), reference(pieces, characters));
+      const Glob& grouped =
+          *Glob::compile(arena, "@(" + pattern + ")", {.utf8 = utf8, .extended = true});
+      ASSERT_EQ(answers(glob, text), answers(grouped, text));
       ASSERT_EQ(std::pair(glob.shortest_prefix(text), glob.longest_prefix(text)),
                 reference_affixes(pieces, characters, true));
       ASSERT_EQ(std::pair(glob.shortest_suffix(text), glob.longest_suffix(text)),

@@ -164,6 +164,36 @@ double compare_with_glibc(bool wild) {
   return static_cast<double>(answered) / (patterns * texts);
 }
 
+/// Strings random pieces together, so that many of the patterns are invalid.
+void compare_with_regcomp(std::initializer_list<const char*> pieces, std::string_view alphabet) {
+  std::mt19937 random(4);
+  for (int i = 0; i < 1500; ++i) {
+    std::string pattern;
+    for (auto count = 1 + random() % 7; count > 0; --count)
+      pattern += pieces.begin()[random() % pieces.size()];
+    const Options options = {.syntax = Syntax::extended, .as_regcomp = true};
+    regex_t theirs;
+    const bool is_valid = regcomp(&theirs, pattern.c_str(), REG_EXTENDED) == 0;
+    EXPECT_EQ(static_cast<bool>(compile(pattern, options)), is_valid) << pattern;
+    if (!is_valid) continue;
+    for (int j = 0; j < 4; ++j) {
+      const std::string text = random_text(random, alphabet, 5);
+      EXPECT_EQ(outcome(pattern, text, options), glibc_outcome(theirs, text, 0, Need::groups))
+          << "/" << pattern << "/ on " << text;
+    }
+    regfree(&theirs);
+  }
+}
+
+TEST(Regex, AsRegcompAnswersAsGlibcDoes) {
+  compare_with_regcomp({"a", "a", "b", ".", "*", "+", "?", "(", "(", ")", ")", "|", "{1,2}", "{0}",
+                        "{,1}", "[^a]", "^", "$"},
+                       "aab");
+  compare_with_regcomp({"a", "b", "{", "}", "1", ",", "[", "[", "]", "]", "-", "^", "[:alpha:]",
+                        "[.a.]", "[=a=]", "\\", ")", ":"},
+                       "ab-]}:)");
+}
+
 TEST(Regex, AgreesWithGlibcOnOrdinaryPatterns) { EXPECT_GT(compare_with_glibc(false), 0.85); }
 TEST(Regex, AgreesWithGlibcOrDeclinesOnWildPatterns) { EXPECT_GT(compare_with_glibc(true), 0.5); }
 
