@@ -1,6 +1,7 @@
 #include "shell/builtins/word_list.hpp"
 
 #include "base/restore.hpp"
+#include "shell/expand/braces.hpp"
 #include "shell/expand/expander.hpp"
 #include "shell/syntax/fragments.hpp"
 
@@ -61,6 +62,14 @@ std::string divided_by_blanks(std::string_view list, std::string_view separators
   return text + nesting.ending();
 }
 
+bool push_unmatched_fields(expand::Expander& expander, const syntax::Word& word) {
+  expand::Builder builder = expander.builder(expand::Builder::Goal::fields);
+  builder.forgo_paths();
+  if (!expander.add_parts(word.parts(), builder, expand::Origin::literal)) return false;
+  if (!builder.is_only_empty_list()) builder.end_field();
+  return true;
+}
+
 }  // namespace
 
 bool expand_word_list(Context& context, std::string_view list, std::vector<std::string>& fields) {
@@ -74,9 +83,17 @@ bool expand_word_list(Context& context, std::string_view list, std::vector<std::
 
   const Restore current_unit(expander.unit, unit.get());
   const ArenaScope temporaries(expander.arena());
-  expand::Expander::FieldList expanded(expander);
+  const expand::Expander::FieldList expanded(expander);
   for (const syntax::Word& word : *words) {
-    if (!expanded.add(word)) return false;
+    if (!word.may_brace_expand || !context.state.options.has(state::Option::braceexpand)) {
+      if (!push_unmatched_fields(expander, word)) return false;
+      continue;
+    }
+    expand::BraceExpansion braces(word, expander.arena());
+    if (braces.is_too_large()) return expander.fail({expand::BraceExpansion::refusal});
+    while (const syntax::Word* each = braces.next()) {
+      if (!push_unmatched_fields(expander, *each)) return false;
+    }
   }
   for (const std::string_view field : expanded.so_far()) fields.emplace_back(field);
   return true;

@@ -85,7 +85,8 @@ bool Builder::replace_with_paths() {
 void Builder::end_field() {
   follows_white_space_ = false;
   if (!has_begun_) return;
-  const bool may_match = has_wildcard_ && !state_.options.has(state::Option::noglob);
+  const bool may_match =
+      has_wildcard_ && matches_paths_ && !state_.options.has(state::Option::noglob);
   if (!may_match || !replace_with_paths()) space_.fields.push_back(arena_.copy(result()));
   space_.text.truncate(start_);
   forget_quoted();

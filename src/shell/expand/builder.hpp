@@ -86,6 +86,9 @@ class Builder {
   /// Makes a field, however empty, as "${v-}" does.
   void keep_field() { has_begun_ = is_kept_ = true; }
 
+  /// Its fields stay as they are, even if they are patterns.
+  void forgo_paths() { matches_paths_ = false; }
+
   /// Says that a quoted list had no items.
   void note_empty_list() { has_empty_list_ = true; }
   bool is_only_empty_list() const { return has_empty_list_ && !is_kept_ && result().empty(); }
@@ -123,6 +126,7 @@ class Builder {
   int error_ = 0;
   Goal goal_;
   bool has_begun_ = false;  // The field exists, even if it is empty.
+  bool matches_paths_ = true;
   bool has_wildcard_ = false;
   bool has_empty_list_ = false;
   bool is_kept_ = false;
