@@ -14,7 +14,8 @@ namespace {
 
 std::string without_quotes(std::string_view word) {
   std::string text;
-  char quote = 0;
+  // bash takes a quote at the start to be open already.
+  char quote = word.starts_with('\'') || word.starts_with('"') ? word[0] : '\0';
   for (std::size_t at = 0; at < word.size(); ++at) {
     const char byte = word[at];
     if (byte == '\\' && quote != '\'' && at + 1 < word.size()) {

@@ -80,7 +80,8 @@ class NameFinder {
   void add_builtins(Action action) {
     for (const Builtin& builtin : all()) {
       if (builtin.in(state_) == nullptr) continue;
-      if (action == Action::builtin || builtin.is_enabled(state_) == (action == Action::enabled)) {
+      const bool is_disabled = (state_.disabled_builtins & builtin.bit()) != 0;
+      if (action == Action::builtin || is_disabled == (action == Action::disabled)) {
         offer(builtin.name);
       }
     }
