@@ -147,7 +147,7 @@ class NameTable {
   }
 
   void grow() {
-    std::vector<Named*> larger(buckets_.empty() ? 32 : buckets_.size() * 4);
+    std::vector<Named*> larger(buckets_.empty() ? 128 : buckets_.size() * 4);
     for_each([&](Named& entry) { link(larger, entry); });
     buckets_.swap(larger);
   }

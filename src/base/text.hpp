@@ -10,11 +10,15 @@
 
 namespace spry {
 
-constexpr bool is_digit(char c) { return c >= '0' && c <= '9'; }
-constexpr bool is_letter(char c) { return (c | 0x20) >= 'a' && (c | 0x20) <= 'z'; }
+[[gnu::always_inline]] constexpr bool is_digit(char c) { return c >= '0' && c <= '9'; }
+[[gnu::always_inline]] constexpr bool is_letter(char c) {
+  return (c | 0x20) >= 'a' && (c | 0x20) <= 'z';
+}
 constexpr bool is_space(char c) { return c == ' ' || (c >= '\t' && c <= '\r'); }
-constexpr bool is_name_start(char c) { return is_letter(c) || c == '_'; }
-constexpr bool is_name_byte(char c) { return is_name_start(c) || is_digit(c); }
+[[gnu::always_inline]] constexpr bool is_name_start(char c) { return is_letter(c) || c == '_'; }
+[[gnu::always_inline]] constexpr bool is_name_byte(char c) {
+  return is_name_start(c) || is_digit(c);
+}
 
 /// The length of the shell name that `text` starts with; 0 if there is none.
 constexpr std::size_t name_length(std::string_view text) {

@@ -36,7 +36,9 @@ std::nullptr_t out_of_memory() {
 
 void* Heap::allocate_slowly(std::size_t bytes) {
   if (bytes >= smallest_mapping) return allocate_mapped(bytes);
-  Block* block = take(block_size_for(bytes));
+  const std::size_t size = block_size_for(bytes);
+  if (filled_bins_ == 0 && size <= top_size()) return take_from_top(size)->memory();
+  Block* block = take(size);
   return block != nullptr ? block->memory() : nullptr;
 }
 

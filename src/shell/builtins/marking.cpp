@@ -81,6 +81,8 @@ class Marker {
     } else if (variable == nullptr) {
       io::report(context_.state, context_.io,
                  {"warning: ", word->name, ": circular name reference"});
+    } else if (variable->has(Variable::nameref)) {
+      return has_assigned;  // It stands for nothing yet.
     } else if (!removes_) {
       variables_.change_attributes(*variable, attribute_);
       variables_.keep_temporary(*variable);

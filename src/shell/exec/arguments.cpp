@@ -46,12 +46,20 @@ bool expand_declaration(state::State& state, BuiltinHost& host, const syntax::Si
                         expand::Expander::FieldList& fields) {
   std::size_t name = 0;
   std::optional<bool> declares;
-  for (const syntax::Word& word : node.words) {
+  std::span<const syntax::Word> words = node.words;
+  if (const Builtin* known = node.command != nullptr ? builtin_of(state, *node.command) : nullptr;
+      known != nullptr && known->has(Builtin::declares)) {
+    if (!fields.add(words[name++])) return false;
+    words = words.subspan(1);
+    declares = true;
+  }
+  for (const syntax::Word& word : words) {
     if (!(declares.value_or(false) && word.is_assignment
               ? add_declared(host, word, fields.so_far().subspan(name - 1), fields)
               : fields.add(word))) {
       return false;
     }
+    if (declares) continue;
     for (const Arguments so_far = fields.so_far(); !declares && name < so_far.size(); ++name) {
       if (name > 0 && (so_far[name] == "-p" || so_far[name] == "--")) continue;
       const Builtin* builtin =

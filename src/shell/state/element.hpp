@@ -95,7 +95,7 @@ class Element {
     return static_cast<Block*>(address);
   }
   void copy_bytes(const Element& other) {
-    std::memcpy(static_cast<void*>(this), &other, sizeof(Element));
+    std::memcpy(static_cast<void*>(this), static_cast<const void*>(&other), sizeof(Element));
   }
   void move_to_block(std::string_view head, std::string_view tail, std::size_t capacity);
   void release();

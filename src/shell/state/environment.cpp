@@ -8,6 +8,9 @@
 namespace spry::state {
 
 void Variables::import(char** environment) {
+  std::size_t count = 0;
+  while (environment[count] != nullptr) ++count;
+  listed_for_export_.reserve(count + 8);
   for (char** entry = environment; *entry != nullptr; ++entry) {
     const std::string_view text = *entry;
     const std::size_t length = name_length(text);
@@ -21,7 +24,7 @@ void Variables::import(char** environment) {
 
 void Variables::import_entry(char* entry, std::string_view text, std::size_t name_size) {
   Variable& variable = table_.intern(text.substr(0, name_size));
-  mark_exported(variable);
+  list_for_export(variable);
   if (variable.has(Variable::computed)) return;
   variable.value_.borrow(text.substr(name_size + 1));
   variable.entry_ = entry;

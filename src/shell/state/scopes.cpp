@@ -23,7 +23,7 @@ void Variables::hide(Variable& variable, Variable::Attributes kept) {
   Saved& saved = locals_.emplace_back();
   saved.variable = &variable;
   saved.saved_at_depth = depth_;
-  saved.value = std::move(variable.value_);
+  variable.value_.give_to(saved.value);
   saved.hidden = std::exchange(variable.hidden_, static_cast<std::uint32_t>(locals_.size()));
   if (variable.attributes_ == 0) return;
   saved.compound = std::move(variable.compound_);
@@ -168,8 +168,11 @@ Variables::Saved& Variables::prepare_hidden(std::uint32_t position) {
   Saved& hidden = locals_[position - 1];
   if (hidden.saved_at_depth == depth_) return hidden;
   Saved& old = hidden_journal_.emplace_back(SavedHidden{position, depth_, {}}).binding;
-  old = {hidden.variable, hidden.value.lend(), hidden.compound,      hidden.saved_at_depth,
-         hidden.hidden,   hidden.attributes,   hidden.is_for_command};
+  old = {hidden.variable,      {},
+         hidden.compound,      hidden.saved_at_depth,
+         hidden.hidden,        hidden.attributes,
+         hidden.is_for_command};
+  hidden.value.lend_to(old.value);
   hidden.saved_at_depth = depth_;
   return hidden;
 }

@@ -82,13 +82,29 @@ class Value {
 
   void unset() { *this = Value(); }
 
-  /// Moves the value out in constant time, and leaves an equal one that borrows from the result.
-  Value lend() {
-    Value owner = std::move(*this);
-    text_ = owner.text_;
-    integer_ = owner.integer_;
-    forms_ = owner.forms_;
-    return owner;
+  /// Moves the value to `owner`, which has no storage, and leaves an equal one that borrows from
+  /// it.
+  void lend_to(Value& owner) {
+    if (!is_set()) return;
+    owner.text_ = text_;
+    owner.storage_ = std::exchange(storage_, nullptr);
+    owner.capacity_ = std::exchange(capacity_, 0);
+    owner.integer_ = integer_;
+    owner.forms_ = forms_;
+  }
+
+  /// The same, but leaves this one unset.
+  void give_to(Value& owner) {
+    lend_to(owner);
+    text_ = {};
+    forms_ = 0;
+  }
+
+  /// Takes back either. A little storage is kept for the next local of the name.
+  void take_back(Value& owner) {
+    if (owner.is_set() || capacity_ > large) return swap(owner);
+    text_ = {};
+    forms_ = 0;
   }
 
  private:

@@ -76,20 +76,20 @@ void Variables::follow_posix_variable(bool is_set) {
 }
 
 void Variables::save(Variable& variable, std::vector<Saved>& stack) {
-  // Grow first: once the value is lent, losing its owner would leave it dangling.
-  Saved& saved = stack.emplace_back(Saved{&variable,
-                                          {},
-                                          variable.compound_,
-                                          variable.saved_at_depth_,
-                                          variable.hidden_,
-                                          variable.attributes_});
-  saved.value = variable.value_.lend();
+  Saved& saved = stack.emplace_back();
+  saved.variable = &variable;
+  saved.saved_at_depth = variable.saved_at_depth_;
+  saved.hidden = variable.hidden_;
+  variable.value_.lend_to(saved.value);
+  if (variable.attributes_ == 0) return;
+  saved.compound = variable.compound_;
+  saved.attributes = variable.attributes_;
 }
 
 void Variables::restore(Saved& saved) {
   Variable& variable = *saved.variable;
   const bool had_attributes = variable.attributes_ != 0;
-  variable.value_ = std::move(saved.value);
+  variable.value_.take_back(saved.value);
   variable.hidden_ = saved.hidden;
   if (!had_attributes && saved.attributes == 0) return;
   variable.compound_ = std::move(saved.compound);
@@ -191,6 +191,10 @@ bool Variables::unset(Variable& variable) {
 void Variables::mark_exported(Variable& variable) {
   if (variable.is_exported()) return;
   prepare_change(variable);
+  list_for_export(variable);
+}
+
+void Variables::list_for_export(Variable& variable) {
   if (!variable.is_listed_for_export_) listed_for_export_.push_back(&variable);
   variable.is_listed_for_export_ = true;
   variable.attributes_ |= Variable::exported;

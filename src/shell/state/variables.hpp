@@ -321,6 +321,7 @@ class Variables {
   void invalidate_dependents(Variable& variable);
   void reset_dependent_settings(const Variable& variable);
   static void drop_entry(Variable& variable);
+  void list_for_export(Variable& variable);
   void import_entry(char* entry, std::string_view text, std::size_t name_size);
   std::optional<std::string_view> text_for_export(Variable& variable);
   char* entry_of(Variable& variable);
