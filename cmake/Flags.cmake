@@ -30,8 +30,13 @@ if(SPRY_SANITIZE)
                       -fno-omit-frame-pointer)
   add_link_options(-fsanitize=address,undefined)
   add_compile_definitions(SPRY_TEST_HOOKS _GLIBCXX_ASSERTIONS)
-  # GCC defines this by itself.
-  add_compile_definitions($<$<CXX_COMPILER_ID:Clang>:__SANITIZE_ADDRESS__=1>)
+  if(CMAKE_CXX_COMPILER_ID STREQUAL Clang)
+    add_compile_definitions(__SANITIZE_ADDRESS__=1) # As GCC does.
+    # The same checks in less code, which saves a quarter of the build. These three raise SIGILL,
+    # which ASAN_OPTIONS=handle_sigill=1 turns into a report.
+    add_compile_options(-fsanitize-trap=null,alignment,pointer-overflow
+      -fsanitize-address-outline-instrumentation -fno-data-sections)
+  endif()
 endif()
 
 if(SPRY_COVERAGE)

@@ -6,7 +6,8 @@ find_package(Python3 3.10 REQUIRED COMPONENTS Interpreter)
 
 function(spry_add_rows name)
   add_test(NAME behaviour.${name}
-           COMMAND Python3::Interpreter -B ${CMAKE_CURRENT_SOURCE_DIR}/run.py ${ARGN})
+           COMMAND ${with_deep_stack} ${Python3_EXECUTABLE} -B
+                   ${CMAKE_CURRENT_SOURCE_DIR}/run.py ${ARGN})
   set_tests_properties(behaviour.${name} PROPERTIES TIMEOUT 600)
 endfunction()
 

@@ -78,7 +78,8 @@ def environment(row: Row, setting: Setting, folder: Path) -> dict[str, str]:
     if setting.sanitized:
         # Reports go to files, since a row may redirect or close its standard error.
         log = f"log_path={folder}/report"
-        env["ASAN_OPTIONS"] = f"{log}:hard_rss_limit_mb={MEMORY_LIMIT >> 20}:detect_leaks=0"
+        limit = f"hard_rss_limit_mb={MEMORY_LIMIT >> 20}"
+        env["ASAN_OPTIONS"] = f"{log}:{limit}:detect_leaks=0:handle_sigill=1"
         env["UBSAN_OPTIONS"] = f"{log}:print_stacktrace=1"
     return env | row.env
 

@@ -6,7 +6,7 @@ find_package(Python3 3.10 REQUIRED COMPONENTS Interpreter)
 
 function(spry_add_fault_test name script)
   add_test(NAME faults.${name}
-    COMMAND Python3::Interpreter -B ${CMAKE_CURRENT_SOURCE_DIR}/${script} ${ARGN})
+    COMMAND ${with_deep_stack} ${Python3_EXECUTABLE} -B ${CMAKE_CURRENT_SOURCE_DIR}/${script} ${ARGN})
   set_tests_properties(faults.${name} PROPERTIES LABELS faults SKIP_RETURN_CODE 77 TIMEOUT 600)
 endfunction()
 

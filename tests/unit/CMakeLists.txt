@@ -29,7 +29,11 @@ function(spry_add_unit_test folder)
     $<TARGET_NAME_IF_EXISTS:spry_${folder}> ${ARGN} GTest::gmock GTest::gtest_main)
   spry_unite(${folder}_test)
   target_precompile_headers(${folder}_test REUSE_FROM spry_test_headers)
-  add_test(NAME unit.${folder} COMMAND ${folder}_test --gtest_brief=1)
+  set(command ${folder}_test) # By this name, it gets a cross build's emulator.
+  if(with_deep_stack)
+    set(command ${with_deep_stack} $<TARGET_FILE:${folder}_test>)
+  endif()
+  add_test(NAME unit.${folder} COMMAND ${command} --gtest_brief=1)
   set_tests_properties(unit.${folder} PROPERTIES LABELS unit TIMEOUT 300)
 endfunction()
 
