@@ -1,6 +1,6 @@
 #include "grammar.hpp"
 
-// x is an indexed array, m an associative one, i an integer and p a nameref.
+// x is an indexed array, h an associative one, i an integer and p a nameref.
 namespace spry::generate {
 namespace {
 
@@ -8,7 +8,7 @@ constexpr Form bash_words[] = {
     {8, 0, 0,
      "@[\"${x[@@]}\"^${x[*]}^\"${x[@n]-U}\"^${#x[@@]}^\"${!x[@@]}\"^\"${x[@@]:@n:2}\"^\"${x[n]-}\"@"
      "]"},
-    {4, 0, 0, "@[\"${m[k@n]-U}\"^\"${m[@@]}\"^\"${!m[*]}\"^${#m[@@]}^\"${p-U}\"^${i-}@]"},
+    {4, 0, 0, "@[\"${h[k@n]-U}\"^\"${h[@@]}\"^\"${!h[*]}\"^${#h[@@]}^\"${p-U}\"^${i-}@]"},
     {5, 0, 0,
      "@[\"${@v:@n}\"^${@v: -1}^\"${@v:1:@n}\"^\"${@v//[x "
      "]/<&>}\"^\"${@v/#?/-}\"^\"${@v,,}\"^\"${@v@@Q}\"^\"${@v@@a}\"@]"},
@@ -21,11 +21,11 @@ constexpr Form bash_words[] = {
 constexpr Form bash_statements[] = {
     // Variables.
     {14, 0, 0, "@[x=(@w @w)^x+=(@w)^x[@n]=@w^x[n]+=z^x=([3]=t [@n]=u v)^x[100]=far^x=()@]"},
-    {8, 0, 0, "@[m[k@n]=@w^m[k@n]+=z^m+=([j]=@n [k1]=y)^unset 'm[k@n]'^unset 'x[@n]'^unset x@]"},
+    {8, 0, 0, "@[h[k@n]=@w^h[k@n]+=z^h+=([j]=@n [k1]=y)^unset 'h[k@n]'^unset 'x[@n]'^unset x@]"},
     {8, 0, 0, "@[i+=@n^i=n+@n^p=@w^p+=q^declare -n p=@v^@v+=@w^printf -v @v '%s-%q' @w@]"},
     {5, 0, 0, "declare @[-x^+x^-g^-u^+u^-l@] @v@[^=@w@]"},
-    {10, 0, 0, "declare -p @[x^m^i^p^a b c@]"},
-    {8, 0, in_function, "local @[-a x=(@w l)^x^-A m=([l]=@n)^-i i=@n^-n p=@v^-^-r c=@n@]"},
+    {10, 0, 0, "declare -p @[x^h^i^p^a b c@]"},
+    {8, 0, in_function, "local @[-a x=(@w l)^x^-A h=([l]=@n)^-i i=@n^-n p=@v^-^-r c=@n@]"},
     {2, 0, 0,
      "@[shopt -@[s^u@] @[nullglob^dotglob^nocasematch^inherit_errexit^expand_aliases@]^set "
      "@[-^+@]o pipefail@]"},
@@ -67,8 +67,8 @@ Grammar bash_grammar() {
   grammar.statements.insert(grammar.statements.end(), std::begin(bash_statements),
                             std::end(bash_statements));
   grammar.opening.insert(grammar.opening.begin(),
-                         "x=(x0 'x 1'); declare -A m=([k0]=m0); declare -i i=1; declare -n p=a");
-  grammar.closing.emplace_back("declare -p x m i p");
+                         "x=(x0 'x 1'); declare -A h=([k0]=m0); declare -i i=1; declare -n p=a");
+  grammar.closing.emplace_back("declare -p x h i p");
   return grammar;
 }
 

@@ -161,7 +161,9 @@ constexpr Form statements[] = {
     {1, 0, 0, ":; { @L} 2>@[/dev/null^&-@]"},
 
     // Files.
-    {8, 0, files, "echo @w @[>^>>^>|^1<>@]file@[1^2@]"},
+    {6, 0, files, "echo @w @[>^>>^>|@]file@[1^2@]"},
+    // bash 5.2 reads `1<>` as `<>` inside `$( )`.
+    {2, 0, files, "echo @w 5<>file@[1^2@] >&5"},
     {4, 0, files, "@[read @v <file@[1^2@]^echo file* sub*^test -s file1^: >>file2@]"},
     {1, 0, files, "echo 1 >|file1; { read a; echo 2 >>file1; read b; } <file1"},
     {4, 3, files, "@[cat file1^rm -f file1^rm file2^mkdir sub^mkdir -p sub^rmdir sub@]"},

@@ -106,7 +106,7 @@ struct Builtin {
   std::uint64_t bit() const;
 
   bool is_enabled(const state::State& state) const {
-    if (has(needs_prompt) && state.history == nullptr && in(state) == in_posix) return false;
+    if (has(needs_prompt) && state.history == nullptr && state.rules->dialect == syntax::Dialect::posix) return false;
     return in(state) != nullptr &&
            (state.disabled_builtins == 0 || (state.disabled_builtins & bit()) == 0);
   }

@@ -97,7 +97,7 @@ Flow Calls::call(const state::Command& command, Arguments arguments, Mode mode) 
       state.command_traps.any_armed()
           ? run_under_traps(frame.function(), command.has(state::Command::traced), mode.not_last())
           : traps.end_call(walker.run(*frame.function().body, mode.not_last()));
-  if (is_ending(state, flow)) [[unlikely]]
+  if (keeps_locals(state, flow)) [[unlikely]]
     frame.keep_locals();
   return flow;
 }

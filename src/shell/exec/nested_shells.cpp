@@ -83,6 +83,7 @@ void forget_all_but_environment(state::State& state, bool keeps_foreign) {
   state.commands.hide_all();
   state::Settings fresh;
   fresh.directory = state.directory;
+  fresh.outermost_scope = state.variables.open_scope();
   fresh.shell_depth = state.subshell_depth();
   static_cast<state::Settings&>(state) = std::move(fresh);
   state.variables.forget_locations();

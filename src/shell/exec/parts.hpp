@@ -45,10 +45,15 @@ inline bool is_dry_run(const state::State& state) {
   return state.options.has(state::Option::noexec) && !state.options.has(state::Option::interactive);
 }
 
-/// Whether the shell is on its way out. Its EXIT trap must then see the variables as they are.
+/// Whether the shell is on its way out.
 inline bool is_ending(const state::State& state, Flow flow) {
   return flow == Flow::exit ||
          (flow == Flow::error && !state.options.has(state::Option::interactive));
+}
+
+/// Whether an EXIT trap that is yet to run must see the variables as they are.
+inline bool keeps_locals(const state::State& state, Flow flow) {
+  return is_ending(state, flow) && !state.rules->exit_trap_runs_in_place;
 }
 
 /// Whether a trap could still run after the present command, which thus cannot replace the shell.

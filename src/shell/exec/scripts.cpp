@@ -137,8 +137,7 @@ Flow Scripts::after_syntax_error(syntax::Parser& parser) {
 /// What a reader of commands makes of the way in which one has ended.
 Flow Scripts::after_command(Flow flow) const {
   if (flow == Flow::error && state.rules->errors_pass_builtins && state.call_depth > 0) {
-    return state.options.has(Option::interactive) && !state.is_in_subshell() ? Flow::abandon
-                                                                             : Flow::exit;
+    return state.options.has(Option::interactive) && !state.is_in_subshell() ? Flow::abandon : traps.exit_here();
   }
   return flow == Flow::abandon && !state.is_in_subshell() ? Flow::next : flow;
 }
@@ -216,7 +215,8 @@ std::optional<Flow> Scripts::run_file(const char* path, Mode mode, const Argumen
   const Restore line(state.line, 0);
   const Flow flow =
       run_all(parser, {&source, std::exchange(known.has_run, true) ? &known : nullptr}, mode);
-  return flow == Flow::exit ? traps.end_call(flow) : flow;
+  // The main script's frame is still there for the EXIT trap.
+  return sourced_with == nullptr && is_ending(state, flow) ? traps.exit_here() : flow;
 }
 
 Flow Scripts::run_text(std::string_view text, Mode mode) {

@@ -51,6 +51,11 @@ bool has_constant_redirections(const syntax::Simple& node) {
   return true;
 }
 
+/// Whether the built-in itself ends the shell, rather than a command that it has run.
+bool is_own_ending(const Target& target, Flow flow) {
+  return flow == Flow::error ? target.is_special : target.builtin->name == "exit" || target.builtin->name == "logout";
+}
+
 }  // namespace
 
 void SimpleCommands::classify(const syntax::Simple& node) {
@@ -128,7 +133,9 @@ bool SimpleCommands::takes_test_shortcut(const syntax::Simple& node) {
                        !state.options.has(Option::xtrace);
   const Flow flow = is_bare ? dispatch(target, arguments, mode, node)
                             : run_with_setting(node, target, words, arguments, mode);
-  if (state.rules->records_commands) state.record_last_argument(words.empty() ? "" : words.back());
+  if (!state.rules->records_commands) return flow;
+  if (flow == Flow::exit && node.redirections != nullptr) return traps.exit_on_failure();
+  state.record_last_argument(words.empty() ? "" : words.back());
   return flow;
 }
 
@@ -157,8 +164,9 @@ bool SimpleCommands::takes_test_shortcut(const syntax::Simple& node) {
   if (!assigns_first && !assign_and_trace()) return traps.fail_expansion();
   if (target.builtin != nullptr && target.builtin->has(Builtin::is_exec))
     io.keep_redirections(redirections.mark());
+  const Restore calls_inside(state.redirected_calls, state.redirected_calls + (node.redirections != nullptr ? 1 : 0));
   const Flow flow = dispatch(target, arguments, mode, node);
-  if (is_ending(state, flow)) prefixes.keep();
+  if (keeps_locals(state, flow)) prefixes.keep();
   return flow;
 }
 
@@ -200,6 +208,8 @@ Flow SimpleCommands::run_builtin(const Target& target, Arguments arguments, Mode
   const std::size_t scope = state.variables.open_scope();
   const builtins::Result result = builtins::invoke(*target.builtin, context, arguments);
   state.status = result.status;
+  if (result.flow == Flow::next) return Flow::next;
+  if (is_ending(state, result.flow) && state.rules->exit_trap_runs_in_place && is_own_ending(target, result.flow)) return traps.exit_here();
   if (result.flow != Flow::error || target.is_special) return result.flow;
   if (!state.rules->errors_pass_builtins) state.variables.close_scope(scope);
   return Flow::next;

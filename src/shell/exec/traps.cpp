@@ -85,13 +85,25 @@ bool TrapRunner::run_debug_trap(Flow& flow) {
   return false;
 }
 
-Flow TrapRunner::end_call_with_traps(Flow flow) {
-  if (is_ending(state, flow) && state.rules->exit_trap_runs_in_place) run_exit_trap();
-  if (flow != Flow::next ||
-      (state.command_traps.running & CommandTraps::bit(CommandTraps::on_debug)) != 0)
-    return flow;
-  flow = run_command_trap(CommandTraps::on_return);
+Flow TrapRunner::run_return_trap() {
+  if ((state.command_traps.running & CommandTraps::bit(CommandTraps::on_debug)) != 0) return Flow::next;
+  const Flow flow = run_command_trap(CommandTraps::on_return);
   return flow == Flow::return_from_call ? Flow::next : flow;
+}
+
+Flow TrapRunner::exit_here() {
+  if (state.rules->exit_trap_runs_in_place) run_exit_trap();
+  return Flow::exit;
+}
+
+/// For `set -e`. The trap sees no local variable, unless this is a subshell.
+Flow TrapRunner::exit_on_failure() {
+  if (!state.rules->exit_trap_runs_in_place || state.traps.action(state::Traps::on_exit) == nullptr) return Flow::exit;
+  if (!state.is_in_subshell()) state.variables.close_scope(state.outermost_scope);
+  const std::size_t function_scope = state.variables.enter_function();
+  run_exit_trap();
+  state.variables.leave_function(function_scope);
+  return Flow::exit;
 }
 
 bool TrapRunner::is_interrupted() {
@@ -138,7 +150,9 @@ void TrapRunner::run_exit_trap() {
 
 Flow TrapRunner::after_failure() {
   const Flow flow = run_command_trap(CommandTraps::on_error);
-  return flow == Flow::next && state.options.has(state::Option::errexit) ? Flow::exit : flow;
+  if (flow != Flow::next || !state.options.has(state::Option::errexit)) return flow;
+  // The innermost call that has redirections undoes them first.
+  return state.redirected_calls == 0 ? exit_on_failure() : Flow::exit;
 }
 
 Flow TrapRunner::fail_expansion() {

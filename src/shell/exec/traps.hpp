@@ -50,8 +50,7 @@ class TrapRunner : TrapRunnerUses {
   /// What ends a function or a dot script, while it is still the running one. Takes a `return`.
   Flow end_call(Flow flow) {
     if (flow == Flow::return_from_call) flow = Flow::next;
-    return flow == Flow::next && !state.command_traps.any_armed() ? flow
-                                                                  : end_call_with_traps(flow);
+    return flow == Flow::next && state.command_traps.any_armed() ? run_return_trap() : flow;
   }
 
   /// What follows an expansion that has reported an error.
@@ -62,11 +61,16 @@ class TrapRunner : TrapRunnerUses {
 
   void run_exit_trap();
 
+  /// bash runs the EXIT trap where the shell decides to exit, inside any functions and
+  /// redirections. These do so, and give Flow::exit.
+  [[gnu::cold]] Flow exit_here();
+  [[gnu::cold]] Flow exit_on_failure();
+
  private:
   Flow handle_signals();
   [[noreturn, gnu::cold]] void die_after_exit_trap(int signal);
   Flow after_failure();
-  Flow end_call_with_traps(Flow flow);
+  Flow run_return_trap();
   bool run_debug_trap(Flow& flow);
   Flow run_trap(int condition);
   Flow run_command_trap(state::CommandTraps::Event event, int* own_status = nullptr);
