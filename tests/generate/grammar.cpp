@@ -103,8 +103,8 @@ constexpr Form statements[] = {
 
     // Nested shells.
     {7, 3, 0, "@[^n=2 ^a=@n @]\"$SH\" @[-c^-ec^-uc@] @N sh @w"},
-    {3, 3, 0, "@v=$(@[^exec @]\"$SH\" -c @N)"},
-    {2, 4, 0, "\"$SH\" -c @O | { @R}"},
+    {3, 3, 0, "@v=$(@[^exec @]\"$SH\" -c @N sh)"},
+    {2, 4, 0, "\"$SH\" -c @O sh | { @R}"},
     {2, 3, files, "printf '#!%s\\nrm $0\\n%s' \"$SH\" @O >|run@u; chmod +x run@u; ./run@u @w"},
     {1, 3, main_shell,
      "\"$SH\" -c '@[:^(: | :)^cat </dev/null@]; [ $$ != $1 ] && [ $(echo $$) = $$ ]' sh $$"},

@@ -77,6 +77,24 @@ bool surely_fits_exec(Arguments argv, char* const* environment) {
   return total < std::size_t{128} * 1024;
 }
 
+/// Gives the variables back before the level ends, to the commands in it that are still under way.
+class OwnVariables {
+ public:
+  explicit OwnVariables(state::Variables& variables)
+      : variables_(variables), scope_(variables.open_scope()), mark_(variables.enter_subshell()) {}
+  OwnVariables(const OwnVariables&) = delete;
+  OwnVariables& operator=(const OwnVariables&) = delete;
+  ~OwnVariables() {
+    variables_.close_scope(scope_);
+    variables_.leave_subshell(mark_);
+  }
+
+ private:
+  state::Variables& variables_;
+  std::size_t scope_;
+  std::size_t mark_;
+};
+
 /// What is not inherited goes back to how a process starts.
 void forget_all_but_environment(state::State& state, bool keeps_foreign) {
   state.variables.hide_uninherited(keeps_foreign);
@@ -128,6 +146,7 @@ void NestedShells::live(Arguments argv) {
   const Restore history(state.history, nullptr);
   const Restore traced(shell_.tracer.redirection_mark, std::nullopt);
   const Restore profiled(profile::function, nullptr);
+  const OwnVariables variables(state.variables);
   shell_.subshells.begin_shell();
   forget_all_but_environment(state, names_bash(argv[0]) || argv[1] == "--bash");
   SharedProcess process;

@@ -14,7 +14,7 @@ namespace spry::exec {
 void Substitutions::start_aside(const syntax::Node* commands, SubshellSpec spec) {
   spec.is_hurried = spec.needs_own_parent = true;
   if (commands != nullptr) spec.fork_reason = reason_to_fork(expander, *commands, spec, true);
-  const Mode mode = running.mode.not_last();
+  const Mode mode;  // Nobody tests it.
   state::Process process = bodies.run(spec, [&] {
     ++state.trace_depth;
     state.status = commands != nullptr ? state.status : 0;

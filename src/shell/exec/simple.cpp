@@ -53,7 +53,8 @@ bool has_constant_redirections(const syntax::Simple& node) {
 
 /// Whether the built-in itself ends the shell, rather than a command that it has run.
 bool is_own_ending(const Target& target, Flow flow) {
-  return flow == Flow::error ? target.is_special : target.builtin->name == "exit" || target.builtin->name == "logout";
+  return flow == Flow::error ? target.is_special
+                             : target.builtin->name == "exit" || target.builtin->name == "logout";
 }
 
 }  // namespace
@@ -101,6 +102,7 @@ bool SimpleCommands::takes_test_shortcut(const syntax::Simple& node) {
 [[gnu::noinline]] Flow SimpleCommands::run_recorded(const syntax::Simple& node, Mode mode) {
   Flow flow = Flow::next;
   if (!traps.announce(node, flow)) return flow;
+  const bool had_error_trap = state.command_traps.is_armed(state::CommandTraps::on_error);
   if (state.options.has_either(Option::xtrace, Option::noexec) || state.disabled_builtins != 0)
       [[unlikely]] {
     flow = run_general(node, mode);
@@ -117,6 +119,9 @@ bool SimpleCommands::takes_test_shortcut(const syntax::Simple& node) {
     flow = run_general(node, mode);
   }
   state.recent.end_command(state.status);
+  if (state.status != 0 && !had_error_trap && state.command_traps.any_armed() &&
+      flow == Flow::next && !mode.is_tested())
+    traps.spare_next_failure();
   return flow;
 }
 
@@ -164,7 +169,8 @@ bool SimpleCommands::takes_test_shortcut(const syntax::Simple& node) {
   if (!assigns_first && !assign_and_trace()) return traps.fail_expansion();
   if (target.builtin != nullptr && target.builtin->has(Builtin::is_exec))
     io.keep_redirections(redirections.mark());
-  const Restore calls_inside(state.redirected_calls, state.redirected_calls + (node.redirections != nullptr ? 1 : 0));
+  const Restore calls_inside(state.redirected_calls,
+                             state.redirected_calls + (node.redirections != nullptr ? 1 : 0));
   const Flow flow = dispatch(target, arguments, mode, node);
   if (keeps_locals(state, flow)) prefixes.keep();
   return flow;
@@ -209,7 +215,9 @@ Flow SimpleCommands::run_builtin(const Target& target, Arguments arguments, Mode
   const builtins::Result result = builtins::invoke(*target.builtin, context, arguments);
   state.status = result.status;
   if (result.flow == Flow::next) return Flow::next;
-  if (is_ending(state, result.flow) && state.rules->exit_trap_runs_in_place && is_own_ending(target, result.flow)) return traps.exit_here();
+  if (is_ending(state, result.flow) && state.rules->exit_trap_runs_in_place &&
+      is_own_ending(target, result.flow))
+    return traps.exit_here();
   if (result.flow != Flow::error || target.is_special) return result.flow;
   if (!state.rules->errors_pass_builtins) state.variables.close_scope(scope);
   return Flow::next;

@@ -54,7 +54,7 @@ bool Substitutions::substitute_file(const syntax::Redirection& redirection,
     const io::LoanScope loans(io);
     const io::RedirectionScope scope(io);
     const Redirecting result = Redirector({state, io, arena, expander}).apply(&redirection);
-    running.substitution_status = result == Redirecting::done ? 0 : 1;
+    take_status(result == Redirecting::done ? 0 : 1);
     if (result != Redirecting::done) return result == Redirecting::failed;
     error = io.read_to_end(*io.stream(STDIN_FILENO), bytes);
   }
@@ -86,7 +86,7 @@ bool Substitutions::substitute(const syntax::Node* commands, std::string_view& o
   running = outer;
   const int error = capture.finish();
   if (process.pid != 0 || process.wait_status != 0) programs.await_substitution(process);
-  running.substitution_status = state::exit_status_of(process.wait_status);
+  take_status(state::exit_status_of(process.wait_status));
   output = keep_as_text(capture.captured());
   if (error != 0)
     io::report(state, io, {"cannot read a command's output: ", sys::error_text(error)});
@@ -113,9 +113,15 @@ std::string Substitutions::expand_text(std::string_view text, bool runs_commands
   const ArenaScope temporaries(arena);
   const Restore current(expander.unit, unit.get());
   const Restore outer(running, running);
+  const Restore status(state.status, state.status);
   const Restore trust(may_substitute_, may_substitute_ && runs_commands);
   std::string_view result;
   return word != nullptr && expander.text(*word, result) ? std::string(result) : original;
+}
+
+void Substitutions::take_status(int status) {
+  running.substitution_status = status;
+  if (state.rules->substitutions_set_status) state.status = status;
 }
 
 }  // namespace spry::exec

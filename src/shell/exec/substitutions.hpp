@@ -39,6 +39,7 @@ class Substitutions final : public expand::Substituter, SubstitutionsUses {
   std::string expand_text(std::string_view text, bool runs_commands = true);
 
  private:
+  void take_status(int status);
   bool substitute_file(const syntax::Redirection& redirection, std::string_view& output);
   std::string_view keep_as_text(Buffer& bytes);
   void start_aside(const syntax::Node* commands, SubshellSpec spec);

@@ -86,7 +86,8 @@ bool TrapRunner::run_debug_trap(Flow& flow) {
 }
 
 Flow TrapRunner::run_return_trap() {
-  if ((state.command_traps.running & CommandTraps::bit(CommandTraps::on_debug)) != 0) return Flow::next;
+  if ((state.command_traps.running & CommandTraps::bit(CommandTraps::on_debug)) != 0)
+    return Flow::next;
   const Flow flow = run_command_trap(CommandTraps::on_return);
   return flow == Flow::return_from_call ? Flow::next : flow;
 }
@@ -98,7 +99,8 @@ Flow TrapRunner::exit_here() {
 
 /// For `set -e`. The trap sees no local variable, unless this is a subshell.
 Flow TrapRunner::exit_on_failure() {
-  if (!state.rules->exit_trap_runs_in_place || state.traps.action(state::Traps::on_exit) == nullptr) return Flow::exit;
+  if (!state.rules->exit_trap_runs_in_place || state.traps.action(state::Traps::on_exit) == nullptr)
+    return Flow::exit;
   if (!state.is_in_subshell()) state.variables.close_scope(state.outermost_scope);
   const std::size_t function_scope = state.variables.enter_function();
   run_exit_trap();
@@ -149,7 +151,8 @@ void TrapRunner::run_exit_trap() {
 }
 
 Flow TrapRunner::after_failure() {
-  const Flow flow = run_command_trap(CommandTraps::on_error);
+  const Flow flow =
+      std::exchange(spares_failure_, false) ? Flow::next : run_command_trap(CommandTraps::on_error);
   if (flow != Flow::next || !state.options.has(state::Option::errexit)) return flow;
   // The innermost call that has redirections undoes them first.
   return state.redirected_calls == 0 ? exit_on_failure() : Flow::exit;

@@ -53,6 +53,9 @@ class TrapRunner : TrapRunnerUses {
     return flow == Flow::next && state.command_traps.any_armed() ? run_return_trap() : flow;
   }
 
+  /// An ERR trap does not run for the very command that has set it.
+  void spare_next_failure() { spares_failure_ = true; }
+
   /// What follows an expansion that has reported an error.
   [[gnu::cold]] Flow fail_expansion();
 
@@ -75,6 +78,8 @@ class TrapRunner : TrapRunnerUses {
   Flow run_trap(int condition);
   Flow run_command_trap(state::CommandTraps::Event event, int* own_status = nullptr);
   Flow run_action(const std::string& action, int* own_status);
+
+  bool spares_failure_ = false;
 };
 
 }  // namespace spry::exec

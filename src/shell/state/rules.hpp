@@ -31,6 +31,8 @@ class Rules {
   /// `$_`, BASH_COMMAND and the DEBUG trap.
   const bool records_commands = bash_;
   const bool substitutions_drop_errexit = native_;
+  /// `$?` is that of a command substitution as soon as it has ended.
+  const bool substitutions_set_status = bash_;
   /// Even `command eval` does not stop an error that ends scripts.
   const bool errors_pass_builtins = bash_;
   /// A command goes on without a prefix that cannot be assigned.
