@@ -159,7 +159,7 @@ Flow Walker::run_timed(const syntax::Timed& node, Mode mode) {
 [[gnu::noinline]] Flow Walker::run_redirected(const syntax::Redirected& node, Mode mode,
                                               Undo undo) {
   // A subshell's redirections are its own: closing one inside must close the file.
-  if (node.body->kind == NodeKind::subshell) {
+  if (node.body->kind == NodeKind::subshell && node.body->braces == 0) {
     if (!pipelines.serves_as_subshell(mode)) return pipelines.run_new_subshell(node, node, mode);
     undo = Undo::never;
   }
