@@ -86,6 +86,9 @@ void find_form(Expander& expander, const syntax::Expression& expression,
       arith::compile(arena.copy(source.result()), Calculator::grammar(expander), arena, resolver);
   compiled->is_closed =
       compiled->program.error == arith::Error::none && compiled->argument_count == 0;
+  compiled->uses_arguments = std::ranges::any_of(
+      compiled->program.code,
+      [](const arith::Instruction& each) { return each.operand == arith::Operand::argument; });
   expression.program = compiled;
   find_form(expander, expression, *compiled);
   return *compiled;
@@ -96,15 +99,19 @@ const CompiledArithmetic& compiled_form(Expander& expander, const syntax::Expres
                                        : compile_expression(expander, expression);
 }
 
-bool expand_argument(Expander& expander, const syntax::Part& part, arith::Argument& argument) {
+arith::Argument text_argument(Expander& expander, std::string_view text) {
+  return {std::ssize(text), expander.arena().copy(text).data()};
+}
+
+[[gnu::noinline]] bool expand_argument(Expander& expander, const syntax::Part& part,
+                                       arith::Argument& argument) {
   if (stack_is_low())
     return on_fresh_stack([&] { return expand_argument(expander, part, argument); });
   if (part.kind == syntax::PartKind::arithmetic)
     return evaluate(expander, *part.expression, argument.number);
   std::string_view text;
   if (!expander.part_text(part, text)) return false;
-  if (!parse_canonical(text, argument.number))
-    argument = {std::ssize(text), expander.arena().copy(text).data()};
+  if (!parse_canonical(text, argument.number)) argument = text_argument(expander, text);
   return true;
 }
 
@@ -118,10 +125,14 @@ const arith::Argument* expand_arguments(Expander& expander, const syntax::Expres
   for (const syntax::Part& part : expression.parts()) {
     if (!is_argument(part, *expression.program)) continue;
     next->text = nullptr;
-    if (!peek_integer(expander, part, next->number)) {
-      if (!expand_argument(expander, part, *next)) return nullptr;
-      are_integers &= next->is_integer();
+    if (is_plain(part, syntax::Parameter::named) && expander.variable(part).value().is_set()) {
+      const state::Value& value = part.variable->value();
+      if (!value.integer(next->number)) *next = text_argument(expander, value.text());
+    } else if (!peek_integer(expander, part, next->number) &&
+               !expand_argument(expander, part, *next)) {
+      return nullptr;
     }
+    are_integers &= next->is_integer();
     ++next;
   }
   return arguments;
@@ -138,8 +149,9 @@ const arith::Argument* expand_arguments(Expander& expander, const syntax::Expres
   const arith::Argument* arguments = expand_arguments(expander, expression, is_sure);
   if (arguments == nullptr) return expander.fail_line();
   if (!is_usable) return calculator.run_template(program.source, arguments, result);
-  return is_sure ? calculator.run(program, arguments, result)
-                 : calculator.run_with_any(program, arguments, result);
+  return is_sure || !expression.program->uses_arguments
+             ? calculator.run(program, arguments, result)
+             : calculator.run_with_any(program, arguments, result);
 }
 
 }  // namespace

@@ -21,7 +21,8 @@ struct CompiledArithmetic {
   };
 
   Form form = Form::other;
-  bool is_closed = false;  // It compiled, and has no expansions.
+  bool is_closed = false;       // It compiled, and has no expansions.
+  bool uses_arguments = false;  // Outside subscripts.
   bool keeps_quoted_text_apart = false;
   const state::Value* left = nullptr;
   const state::Value* right = nullptr;
@@ -31,8 +32,9 @@ struct CompiledArithmetic {
 };
 
 /// Has no effect. False unless the expression has been evaluated before, and has a common form.
-inline bool peek(const Expander& expander, const syntax::Expression& expression,
-                 std::int64_t& result) {
+[[gnu::always_inline]] inline bool peek(const Expander& expander,
+                                        const syntax::Expression& expression,
+                                        std::int64_t& result) {
   using Form = CompiledArithmetic::Form;
   const CompiledArithmetic* compiled = expression.program;
   if (compiled == nullptr || compiled->form == Form::other || !expander.takes_shortcuts())
@@ -60,8 +62,9 @@ bool evaluate_in_full(Expander& expander, const syntax::Expression& expression,
                       std::int64_t& result, std::string_view command);
 
 /// Expands the word as the inside of $(( )), and evaluates it. It is compiled only once.
-inline bool evaluate(Expander& expander, const syntax::Expression& expression, std::int64_t& result,
-                     std::string_view command = {}) {
+[[gnu::always_inline]] inline bool evaluate(Expander& expander,
+                                            const syntax::Expression& expression,
+                                            std::int64_t& result, std::string_view command = {}) {
   return peek(expander, expression, result) ||
          evaluate_in_full(expander, expression, result, command);
 }

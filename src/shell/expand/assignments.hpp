@@ -43,7 +43,7 @@ bool expand_list(Expander& expander, const syntax::Assignment& assignment, bool 
 bool expand_list(Expander& expander, std::string_view text, bool associative, List& list);
 
 /// name=(words) or name+=(words).
-bool assign_list(Expander& expander, const syntax::Assignment& assignment);
+[[gnu::noinline]] bool assign_list(Expander& expander, const syntax::Assignment& assignment);
 
 /// A variable that is not an array becomes an indexed one.
 bool store_list(Expander& expander, state::Variable& variable, List list, bool appends);

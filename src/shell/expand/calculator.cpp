@@ -48,6 +48,14 @@ bool peek_index(const arith::Element& element, const Argument* arguments, std::i
   return only->operand == arith::Operand::constant;
 }
 
+/// The subscript, if it is one argument that is text. Otherwise empty.
+std::string_view peek_key(const arith::Element& element, const Argument* arguments) {
+  const std::string_view source = element.index.source;
+  if (source.size() != 1 || source[0] != arith::argument_marker) return {};
+  const Argument& key = arguments[element.first_argument];
+  return key.is_integer() ? "" : std::string_view(key.text, static_cast<std::size_t>(key.number));
+}
+
 bool suits(const Program& program, const Argument* arguments) {
   if (program.error != arith::Error::none) return false;
   return std::ranges::all_of(program.code, [&](const arith::Instruction& instruction) {
@@ -226,6 +234,10 @@ bool Calculator::load(const arith::Element& element, const Argument* arguments, 
   if (array != nullptr && peek_index(element, arguments, place)) {
     const state::Element* found = array->find(place);
     if (found != nullptr && found->integer(value)) return true;
+  } else if (const state::AssociativeArray* keyed = variable.associative_array()) {
+    const std::string_view key = peek_key(element, arguments);
+    const state::Element* found = key.empty() ? nullptr : keyed->find(key);
+    if (found != nullptr && found->integer(value)) return true;
   }
   return load_with_care(element, arguments, place, value);
 }
@@ -243,6 +255,17 @@ bool Calculator::load(const arith::Element& element, const Argument* arguments, 
 
 bool Calculator::store(const arith::Element& element, const Argument* arguments,
                        const std::int64_t* place, std::int64_t value) {
+  state::Variable& array = array_of(expander_, *static_cast<state::Variable*>(element.variable));
+  const std::string_view key =
+      array.has(state::Variable::associative) ? peek_key(element, arguments) : "";
+  if (!key.empty() && expander_.state().variables.assign_element(array, key, state::Element(value)))
+    return true;
+  return store_with_care(element, arguments, place, value);
+}
+
+[[gnu::noinline]] bool Calculator::store_with_care(const arith::Element& element,
+                                                   const Argument* arguments,
+                                                   const std::int64_t* place, std::int64_t value) {
   const ArenaScope temporaries(expander_.arena());
   Reference reference;
   if (!locate(element, arguments, place, reference)) return false;

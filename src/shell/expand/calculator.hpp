@@ -63,6 +63,8 @@ class Calculator {
   bool load(const Reference& reference, std::int64_t& value);
   bool load_with_care(const arith::Element& element, const arith::Argument* arguments,
                       std::int64_t& place, std::int64_t& value);
+  bool store_with_care(const arith::Element& element, const arith::Argument* arguments,
+                       const std::int64_t* place, std::int64_t value);
   bool locate(const arith::Element& element, const arith::Argument* arguments,
               const std::int64_t* place, Reference& reference);
   bool find_index(const arith::Element& element, const arith::Argument* arguments,

@@ -19,17 +19,6 @@ bool copy_element(Expander& expander, const syntax::Part& part, state::Element& 
   return text || allow_unset(expander, part);
 }
 
-/// Whether the word is sure to give one field, which is its text.
-bool is_one_field(Expander& expander, const syntax::Word& word) {
-  switch (shape_of(word)) {
-    case Shape::constant: return true;
-    case Shape::quoted_variable:
-      return !expander.variable(*word.first).has(state::Variable::nameref);
-    case Shape::arithmetic: return !expander.state().variables.separators().splits_integers();
-    default: return !may_split(word);
-  }
-}
-
 }  // namespace
 
 bool expand_element(Expander& expander, const syntax::Word& word, state::Element& result) {
@@ -52,7 +41,8 @@ bool expand_element(Expander& expander, const syntax::Word& word, state::Element
 
 bool expand_elements(Expander& expander, const syntax::Word& word,
                      std::vector<state::Element>& elements) {
-  if (is_one_field(expander, word)) {
+  if (expander.is_one_field(word) || (shape_of(word) == Shape::arithmetic &&
+                                      !expander.state().variables.separators().splits_integers())) {
     state::Element element;
     if (!expand_element(expander, word, element)) return false;
     elements.push_back(std::move(element));

@@ -68,7 +68,9 @@ class Expander {
  public:
   /// Fields and other temporaries go in `arena`, which the caller releases.
   Expander(state::State& state, io::Table& io, Substituter& substituter, Arena& arena)
-      : state_(state), io_(io), substituter_(substituter), arena_(arena) {}
+      : state_(state), io_(io), substituter_(substituter), arena_(arena) {
+    arena.allocate(1);  // So that releasing a command's temporaries keeps the first block.
+  }
 
   static Shape shape_of(const syntax::Word& word) { return expand::shape_of(word); }
 
@@ -104,6 +106,9 @@ class Expander {
     std::size_t start_;
   };
 
+  /// All the words' fields, as FieldList::finish gives them.
+  bool fields(std::span<const syntax::Word> words, Fields& result);
+
   /// Without splitting or matching. The result is not followed by a NUL, and is valid until the
   /// next expansion or change to a variable.
   bool text(const syntax::Word& word, std::string_view& result) {
@@ -123,6 +128,13 @@ class Expander {
   /// Like `text`, but the result is never a part of a variable.
   bool join(std::span<const syntax::Part> parts, std::string_view& result,
             Builder::Goal goal = Builder::Goal::text);
+
+  /// Whether the word is sure to give one field, which is its text.
+  bool is_one_field(const syntax::Word& word) {
+    // A nameref may stand for name[@].
+    return !may_split(word) && (shape_of(word) != Shape::quoted_variable ||
+                                !variable(*word.first).has(state::Variable::nameref));
+  }
 
   /// The right side of `=~`, in which what is quoted stands for itself.
   bool regex_text(const syntax::Word& word, std::string_view& result) {
@@ -210,6 +222,7 @@ class Expander {
   bool assign_with_care(state::Variable& target, std::string_view text);
   bool assign_with_care(state::Variable& target, std::int64_t number);
 
+  bool more_fields(Fields first, std::span<const syntax::Word> words, Fields& result);
   bool push_fields(const syntax::Word& word);
   bool push_built_fields(const syntax::Word& word);
   bool push_brace_expansion(const syntax::Word& word);

@@ -146,20 +146,46 @@ bool Expander::push_fields(const Word& word) {
       if (takes_shortcuts() && push_elements(*this, variable(*word.first), space_.fields))
         return true;
       break;
-    case Shape::quoted_variable:
-      // It may refer to name[@].
-      if (variable(*word.first).has(state::Variable::nameref)) return push_built_fields(word);
-      break;
+
     case Shape::braces: return push_brace_expansion(word);
     default: break;
   }
   std::string_view whole;
-  if (!may_split(word)) {
+  if (is_one_field(word)) {
     if (!text(word, whole)) return false;
   } else if (!peek_field(word, whole)) {
     return push_built_fields(word);
   }
   space_.fields.push_back(arena_.copy(whole));
+  return true;
+}
+
+[[gnu::noinline]] bool Expander::more_fields(Fields first, std::span<const Word> words,
+                                             Fields& result) {
+  FieldList list(*this);
+  for (const std::string_view& field : first) space_.fields.push_back(field);
+  for (const Word& word : words) {
+    if (!list.add(word)) return false;
+  }
+  result = list.finish();
+  return true;
+}
+
+bool Expander::fields(std::span<const Word> words, Fields& result) {
+  // While each word gives one field, they go straight to their places.
+  auto* const places = arena_.allocate_array<std::string_view>(words.size());
+  for (std::size_t i = 0; i < words.size(); ++i) {
+    const Word& word = words[i];
+    if (shape_of(word) == Shape::constant) {
+      places[i] = word.first->text();
+    } else if (is_one_field(word)) {
+      if (!text(word, places[i])) return false;
+      places[i] = arena_.copy(places[i]);
+    } else {
+      return more_fields({places, i}, words.subspan(i), result);
+    }
+  }
+  result = {places, words.size()};
   return true;
 }
 
