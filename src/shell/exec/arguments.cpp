@@ -77,14 +77,9 @@ bool expand_declaration(state::State& state, BuiltinHost& host, const syntax::Si
 
 bool expand_arguments(expand::Expander& expander, BuiltinHost& host, const syntax::Simple& node,
                       bool may_declare, Arguments& arguments) {
+  if (!may_declare) return expander.fields(node.words, arguments);
   expand::Expander::FieldList fields(expander);
-  if (may_declare) {
-    if (!expand_declaration(expander.state(), host, node, fields)) return false;
-  } else {
-    for (const syntax::Word& word : node.words) {
-      if (!fields.add(word)) return false;
-    }
-  }
+  if (!expand_declaration(expander.state(), host, node, fields)) return false;
   arguments = fields.finish();
   return true;
 }

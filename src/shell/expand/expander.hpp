@@ -27,16 +27,14 @@ class Substituter {
   virtual bool substitute(const syntax::Node* commands, std::string_view& output) = 0;
 
   /// Starts <(commands), or >(commands) if `is_output`, and gives its /dev/fd path.
-  virtual bool substitute_process(const syntax::Node* /*commands*/, bool /*is_output*/,
-                                  std::string_view& /*path*/) {
-    return false;
-  }
+  virtual bool substitute_process(const syntax::Node* commands, bool is_output,
+                                  std::string_view& path) = 0;
 
   /// That of the shell's own user if `user` is empty.
   virtual std::optional<std::string_view> home_directory(std::string_view user) = 0;
 
   /// For ${v@P}: what a prompt's escapes and expansions make of `text`.
-  virtual std::string_view expand_prompt(std::string_view text) { return text; }
+  virtual std::string_view expand_prompt(std::string_view text) = 0;
 
   /// `$$` in a nested shell, which may have to detach to have one.
   virtual pid_t shell_pid() = 0;

@@ -93,7 +93,7 @@ bool store_by_index(Expander& expander, state::Variable& array, List list) {
       if (!evaluate(expander, *item.subscript, index)) return false;
       index = absolute_index(array, index);
     }
-    if (index < 0) {
+    if (index < 0 || item.subscript == "") {
       expander.warn({as_written(item), ": bad array subscript"});
       continue;
     }
