@@ -50,12 +50,24 @@ std::string convert_time(char letter, std::string_view flags, std::size_t width,
   return text;
 }
 
+/// glibc reads a zone such as EST5EDT from its file, or else gives it the rules of the USA. musl
+/// would give it none.
+std::string zone_entry(std::string_view zone) {
+  const bool lacks_rules = zone.find_first_of(",/:") == std::string_view::npos &&
+                           zone.find_first_of("0123456789") != std::string_view::npos &&
+                           is_letter(zone.back());
+  if (!lacks_rules) return concatenate({"TZ=", zone});
+  const std::string file = concatenate({"/usr/share/zoneinfo/", zone});
+  return access(file.c_str(), R_OK) == 0 ? "TZ=:" + file
+                                         : concatenate({"TZ=", zone, ",M3.2.0,M11.1.0"});
+}
+
 }  // namespace
 
 std::string format_time(state::Variables& variables, std::string_view format, std::time_t time) {
   constexpr std::int64_t widest = 4096;
   const char* zone = variables.exported_text("TZ");
-  std::string entry = concatenate({"TZ=", zone != nullptr ? zone : ""});
+  std::string entry = zone_entry(zone != nullptr ? zone : "");
   char* entries[] = {zone != nullptr ? entry.data() : nullptr, nullptr};
   const Restore environment(environ, entries);
   tzset();

@@ -167,7 +167,9 @@ class TestEvaluator {
   }
 
   bool number(const syntax::Expression& word, std::int64_t& value) {
-    return expand::evaluate(expander_, word, value, "[[");
+    return expand::peek(expander_, word, value) ||
+           (expander_.takes_shortcuts() && expander_.peek_integer_field(word, value)) ||
+           expand::evaluate(expander_, word, value, "[[");
   }
 
   /// The copy outlasts further expansions, and is followed by a NUL.

@@ -91,7 +91,7 @@ class Run {
     position_ = start;
     tick_ = ++subject_.tick;
     reach(entry);
-    while (visit(position_, std::exchange(accepted_, false)) && position_ < subject_.text.size() &&
+    while (visit(position_, accepted_) && position_ < subject_.text.size() &&
            (count_ > 0 || !negations_.empty())) {
       advance();
     }
@@ -103,12 +103,16 @@ class Run {
     const auto [code, length] =
         character_at<forward>(subject_.text, position_, subject_.options.utf8);
     position_ += length;
+    if (is_steady_ && !leaves_stars(code)) return;
     tick_ = ++subject_.tick;
+    accepted_ = false;
+    is_steady_ = true;
     std::uint32_t* const targets = waiting_ + subject_.states.size();
     std::size_t moved = 0;
     for (const std::uint32_t at : std::span(waiting_, std::exchange(count_, 0))) {
       const State& state = subject_.states[at];
       if (!consumes(state, code, subject_.options)) continue;
+      is_steady_ &= state.kind == State::Kind::star;
       targets[moved++] = state.kind == State::Kind::star ? at : state.next;
     }
     for (const std::uint32_t at : std::span(targets, moved)) reach(at);
@@ -116,6 +120,14 @@ class Run {
     for (std::size_t i = 0; i < negations_.size(); ++i) {
       if (negations_[i].second.has(position_)) reach(subject_.states[negations_[i].first].next);
     }
+    is_steady_ &= negations_.empty();
+  }
+
+  bool leaves_stars(char32_t code) const {
+    return std::ranges::any_of(std::span(waiting_, count_), [&](std::uint32_t at) {
+      const State& state = subject_.states[at];
+      return state.kind != State::Kind::star && consumes(state, code, subject_.options);
+    });
   }
 
   void reach(std::uint32_t at) {
@@ -179,6 +191,7 @@ class Run {
   std::size_t position_ = 0;
   std::size_t tick_ = 0;
   bool accepted_ = false;
+  bool is_steady_ = false;  // Only stars took the last character, so another such changes nothing.
   bool is_inner_;
 };
 

@@ -55,8 +55,7 @@ Verdict Matcher::scan(Position from) {
       regex.has_back_references || (needs_groups && regex.submatches == Submatches::if_unambiguous);
   found_ = finished_ = ambiguous_ = false;
   origin_ = from;
-  current_.assign(2 * std::max(kept_groups, static_cast<std::size_t>(regex.traits.groups) + 1),
-                  nowhere);
+  current_.assign(2 * (static_cast<std::size_t>(regex.traits.groups) + 1), nowhere);
   frames_.clear();
   visited_.clear();
   stretches_.assign(regex.follows.size(), {});
@@ -279,12 +278,17 @@ bool Matcher::is_first_visit(const Instruction& choice, Position position) {
   return (std::exchange(visited_[word], visited_[word] | mask) & mask) == 0;
 }
 
-void Matcher::push(Frame frame) {
-  if (frames_.size() >= most_frames &&
-      (!regex_->options.as_regcomp || frames_.size() == most_frames * regcomp_factor))
-    return give_up();
-  if (frames_.capacity() == 0) frames_.reserve(32);
-  frames_.push_back(frame);
+inline void Matcher::push(Frame frame) {
+  if (frames_.size() < frames_.capacity() || make_room()) frames_.push_back(frame);
+}
+
+[[gnu::noinline]] bool Matcher::make_room() {
+  if (frames_.size() >= most_frames * (regex_->options.as_regcomp ? regcomp_factor : 1)) {
+    give_up();
+    return false;
+  }
+  frames_.reserve(std::max<std::size_t>(32, 2 * frames_.size()));
+  return true;
 }
 
 void Matcher::accept(Position position) {

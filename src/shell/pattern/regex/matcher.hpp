@@ -32,7 +32,7 @@ class Matcher {
 
   /// Part of the last match. Empty for a group that took no part.
   std::string_view group(std::size_t number) const {
-    if (best_[2 * number] == nowhere) return text_.substr(0, 0);
+    if (2 * number >= best_.size() || best_[2 * number] == nowhere) return text_.substr(0, 0);
     return text_.substr(best_[2 * number], best_[2 * number + 1] - best_[2 * number]);
   }
 
@@ -71,6 +71,7 @@ class Matcher {
   bool holds(Assertion assertion, Position position) const;
   bool is_first_visit(const Instruction& choice, Position position);
   void push(Frame frame);
+  bool make_room();
   void accept(Position position);
   void give_up() { budget_ = -1; }
 
@@ -84,7 +85,7 @@ class Matcher {
   bool ambiguous_ = false;
   Position origin_ = 0;
   Boundaries current_;  // Its end of group 0 is where a $ last held before a newline.
-  Boundaries best_ = Boundaries(2 * kept_groups, nowhere);
+  Boundaries best_ = Boundaries(2);
   std::vector<Frame> frames_;
   std::vector<Stretch> stretches_;
   std::vector<std::uint64_t> visited_;  // A bit for each position from `origin_` and each choice.

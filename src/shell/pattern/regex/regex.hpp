@@ -63,6 +63,10 @@ enum class Assertion : std::uint8_t {
   no_word_after,
 };
 
+constexpr bool is_anchor(Assertion kind) {
+  return kind == Assertion::text_start || kind == Assertion::text_end;
+}
+
 constexpr std::uint16_t unbounded = 0xFFFF;
 
 /// Group 0 is the whole match. Later groups than these are kept only with `as_regcomp`.
