@@ -11,6 +11,7 @@ VOLATILE = [
     (r".*", r"\d{4}-\d\d-\d\d[ T]+\d\d:\d\d:\d\d"),
     (r".*", r"(\w{3},? )?(\w{3} +\d+|\d+ \w{3} \d{4}) \d\d:\d\d:\d\d"),
     (OUTPUT, r"^(Fetched|I: success in) .*"),
+    (OUTPUT, r"^libfakeroot internal error: payload not recognized!\n"),  # A race in fakeroot.
     (r"/var/cache/ldconfig/aux-cache", r".+"),  # It holds inode numbers.
     (r"/var/cache/apt/.*\.bin", r".+"),  # They hold the times of files.
     (r"/build/.*\.changes", r"^ \w+ (?=.*\.buildinfo$)"),  # The digest of a file with a date.
@@ -18,10 +19,12 @@ VOLATILE = [
 ]
 VOLATILE_NAME = re.compile(r"(?<=^/tmp/mawk-err)\d+")
 
-# What spry(1) lists as differences, and configure records. Debian's dash has no LINENO, so configure
-# writes the numbers into a copy of itself. And a message starts with `FILE:LINE:`, without a space.
+# What differs on purpose. A message starts with `FILE:LINE:`, where dash puts a space between.
+# And Debian's dash has no LINENO, so configure writes the numbers into a copy of itself.
 INTENDED = [
-    (r"/build/.*/config\.log", r"(?<=^config\.status:)\d+|(?<=^\./configure:) (?=\d+:)"),
+    (rf"{OUTPUT}|/build/.*/config\.log", r"(?<=\w:) (?=\d+: \S+: not found$)"),
+    (r"/build/.*/config\.log", r"(?<=^config\.status:)\d+"),
+    (r"/build/.*/config\.status", r"(?<=\$as_me:)(\d+|\$LINENO)"),
     (r"/build/.*/config\.status", r'(?<=as_lineno-)(\d+|\$LINENO)|"(\d+|\$LINENO)"(?= 5)'),
 ]
 ONLY_FOR_DASH = re.compile(r"/build/.*/configure\.lineno")
