@@ -72,17 +72,15 @@ bool Calls::is_within_funcnest(std::string_view name) {
                                               Mode mode) {
   using state::CommandTraps;
   const CommandTraps before = state.command_traps;
-  for (const CommandTraps::Event event : CommandTraps::events) {
-    if (is_traced && event != CommandTraps::on_error) continue;
-    if (!CommandTraps::is_inherited(event, state.options)) state.command_traps.hide(event);
-  }
+  CommandTraps::Events hidden = before.uninherited(state.options);
+  if (is_traced) hidden &= CommandTraps::bit(CommandTraps::on_error);
+  state.command_traps.hide(hidden);
   Flow flow = Flow::next;
   state.line = function.body_line;
   if (traps.lets_command_run(flow)) flow = walker.run(*function.body, mode);
   state.line = function.body_line;
   flow = traps.end_call(flow);
-  for (const CommandTraps::Event event : CommandTraps::events)
-    state.command_traps.reveal(event, before);
+  state.command_traps.reveal(hidden, before);
   return flow;
 }
 

@@ -137,7 +137,8 @@ Flow Scripts::after_syntax_error(syntax::Parser& parser) {
 /// What a reader of commands makes of the way in which one has ended.
 Flow Scripts::after_command(Flow flow) const {
   if (flow == Flow::error && state.rules->errors_pass_builtins && state.call_depth > 0) {
-    return state.options.has(Option::interactive) && !state.is_in_subshell() ? Flow::abandon : traps.exit_here();
+    return state.options.has(Option::interactive) && !state.is_in_subshell() ? Flow::abandon
+                                                                             : traps.exit_here();
   }
   return flow == Flow::abandon && !state.is_in_subshell() ? Flow::next : flow;
 }
@@ -262,11 +263,12 @@ std::optional<Flow> Scripts::source(const char* path, Arguments arguments, Mode 
   const Restore depth(state.call_depth, state.call_depth + 1);
   const Restore traced(state.trace_depth, state.trace_depth + 1);
   const CommandTraps before = state.command_traps;
-  if (!CommandTraps::is_inherited(CommandTraps::on_debug, state.options))
-    state.command_traps.hide(CommandTraps::on_debug);
+  const CommandTraps::Events hidden =
+      before.uninherited(state.options) & CommandTraps::bit(CommandTraps::on_debug);
+  state.command_traps.hide(hidden);
   std::optional<Flow> flow = run_file(path, mode, &arguments);
   if (flow == Flow::next || flow == Flow::return_from_call) flow = traps.end_call(*flow);
-  state.command_traps.reveal(CommandTraps::on_debug, before);
+  state.command_traps.reveal(hidden, before);
   return flow;
 }
 

@@ -42,26 +42,35 @@ class CommandTraps {
     if (text && !text->empty()) armed_ |= bit(event);
   }
 
-  /// For a call that does not inherit the trap.
-  void hide(Event event) {
-    if (!is_armed(event)) return;
-    hidden_ |= bit(event);
-    disarm(event);
+  /// A set of events.
+  using Events = std::uint8_t;
+
+  /// Those that are armed, and that a call would not inherit.
+  Events uninherited(const Options& options) const {
+    Events found = 0;
+    for (const Event event : events) {
+      if (!is_inherited(event, options)) found |= bit(event);
+    }
+    return found & armed_;
   }
 
-  /// After that call: brings the trap back from `before`, unless the call has set its own.
-  void reveal(Event event, const CommandTraps& before) {
-    if (!before.is_armed(event) || action(event) != nullptr) return;
-    if (table_.get() != before.table_.get()) return set(event, *before.action(event));
-    hidden_ &= static_cast<std::uint8_t>(~bit(event));
-    armed_ |= bit(event);
+  void hide(Events chosen) {
+    hidden_ |= chosen;
+    armed_ &= static_cast<Events>(~chosen);
+  }
+
+  /// After the call: brings them back from `before`, unless the call has set its own.
+  void reveal(Events chosen, const CommandTraps& before) {
+    for (const Event event : events) {
+      if ((chosen & bit(event)) == 0 || action(event) != nullptr) continue;
+      if (table_.get() != before.table_.get()) set(event, *before.action(event));
+      hidden_ &= static_cast<Events>(~bit(event));
+      armed_ |= bit(event);
+    }
   }
 
   void enter_subshell(const Options& options) {
-    if (!any_armed()) return;
-    for (const Event event : events) {
-      if (!is_inherited(event, options)) disarm(event);
-    }
+    if (any_armed()) armed_ &= static_cast<Events>(~uninherited(options));
   }
 
   /// Those whose actions are running, and so do not run again.
