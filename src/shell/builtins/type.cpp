@@ -70,10 +70,10 @@ class Describer {
     }
   }
 
-  bool describe_if_program(std::string_view name, const char* path) {
+  bool describe_if_program(std::string_view name, const char* path, int mode = X_OK) {
     struct stat status {};
     if (context_.io.stat(path, status) != 0 || S_ISDIR(status.st_mode) ||
-        context_.io.access(path, X_OK) != 0)
+        context_.io.access(path, mode) != 0)
       return false;
     const bool is_bare = std::string_view(path).find('/') == std::string_view::npos;
     std::string shown = concatenate({is_bare ? "./" : "", path});
@@ -97,9 +97,16 @@ class Describer {
     }
     const std::string list(is_standard ? state::standard_path
                                        : state_.variables.get("PATH").value_or(""));
+    describe_along(list, name, X_OK);
+    // As a last resort bash names a file that cannot be run.
+    if (!has_found_ && !shows_all && !state_.options.has(state::Option::posix))
+      describe_along(list, name, F_OK);
+  }
+
+  void describe_along(std::string_view list, std::string_view name, int mode) {
     spawn::PathCandidates candidates(list, name);
     while (const char* path = name.empty() ? nullptr : candidates.next()) {
-      if (describe_if_program(name, path) && !shows_all) return;
+      if (describe_if_program(name, path, mode) && !shows_all) return;
     }
   }
 

@@ -143,10 +143,10 @@ Flow TrapRunner::handle_signals() {
 }
 
 void TrapRunner::run_exit_trap() {
-  if (state.traps.action(state::Traps::on_exit) == nullptr) return;
+  if (state.traps.action(state::Traps::on_exit) == nullptr || state.is_exiting) return;
   const Restore loops(state.loops, state::Loops{});
   if (!state.is_undoable()) signals::catch_fatal(false);
-  const Restore exiting(state.is_exiting, true);
+  state.is_exiting = true;
   run_trap(state::Traps::on_exit);
 }
 
@@ -161,7 +161,10 @@ Flow TrapRunner::after_failure() {
 Flow TrapRunner::fail_expansion() {
   const Flow failure = expander.failure();
   const Flow flow = run_pending();
-  return flow == Flow::next ? failure : flow;
+  if (flow != Flow::next) return flow;
+  const bool exits_at_once = state.rules->exit_trap_runs_in_place && is_ending(state, failure) &&
+                             state.options.has(state::Option::errexit);
+  return exits_at_once ? exit_here() : failure;
 }
 
 }  // namespace spry::exec

@@ -91,9 +91,9 @@ struct Settings {
   std::string_view command_string;      // The operand of -c.
   std::uint32_t call_depth = 0;         // Functions, dot scripts, evals and traps under way.
   std::uint32_t trace_depth = 0;        // Evals, dot scripts, traps and substitutions under way.
-  std::uint32_t redirected_calls = 0;  // Functions and built-ins under way with redirections.
-  std::size_t outermost_scope = 0;  // Of variables, in this shell.
-  bool is_exiting = false;              // Its EXIT trap is running.
+  std::uint32_t redirected_calls = 0;   // Functions and built-ins under way with redirections.
+  std::size_t outermost_scope = 0;      // Of variables, in this shell.
+  bool is_exiting = false;              // Its EXIT trap has begun.
   bool in_function = false;
   bool has_started_jobs = false;  // In this very shell or subshell.
   bool controls_jobs = false;     // `set -m` is in force, and was set in this very shell.
