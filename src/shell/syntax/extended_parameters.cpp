@@ -75,6 +75,11 @@ int WordReader::read_bash_parameter(Part& part, Extended& form) {
   } else if (const int sign = read_braced_parameter(part); sign != no_byte) {
     return sign;
   }
+  if (part.parameter == Parameter::count && part.modifier == Modifier::none &&
+      input_.second() == '}' &&
+      std::string_view("%=+/").find(static_cast<char>(input_.peek())) != std::string_view::npos) {
+    part.modifier = Modifier::invalid;  // bash takes the sign for a parameter to be measured.
+  }
   if (part.parameter != Parameter::named || part.modifier == Modifier::invalid) return no_byte;
   const bool is_indirect = form.indirection == Indirection::value;
   const int next = input_.peek();

@@ -133,7 +133,7 @@ bool accept_delimiter_before_parenthesis(Input& input, std::string_view delimite
 
 /// As `gather_body`, but bash joins lines before it looks for the delimiter, and ends the last.
 bool gather_bash_body(Input& input, const HereDocuments::Document& document, bool in_substitution,
-                      Buffer& body) {
+                      Buffer& body, std::uint32_t& last_line) {
   const std::string_view delimiter = document.delimiter;
   const std::size_t own_tabs = std::min(delimiter.find_first_not_of('\t'), delimiter.size());
   for (;;) {
@@ -143,6 +143,7 @@ bool gather_bash_body(Input& input, const HereDocuments::Document& document, boo
       input.skip();
     }
     if (input.peek_raw() == Input::end_of_input) return false;
+    last_line = input.line();
     if (in_substitution && accept_delimiter_before_parenthesis(input, delimiter)) return false;
     const std::size_t start = body.size();
     append_joined_line(input, document.is_quoted, body);
@@ -210,9 +211,14 @@ void HereDocuments::read_bodies(Workspace& work, Input& input, bool in_substitut
     const std::uint32_t line = input.line();
     const Input::Alias* origin = input.origin();
     body.clear();
-    const bool ended = work.is_bash ? gather_bash_body(input, document, in_substitution, body)
-                                    : gather_body(input, document, body);
-    if (!ended && work.unended_document_line == 0) note_unended(work, document, body.view(), line);
+    std::uint32_t last_line = std::max(line - 1, document.line);
+    const bool ended = work.is_bash
+                           ? gather_bash_body(input, document, in_substitution, body, last_line)
+                           : gather_body(input, document, body);
+    if (!ended && work.unended_document_line == 0) {
+      note_unended(work, document, body.view(), line);
+      work.unended_last_line = last_line;
+    }
     Input text(body.view(), line, origin);
     Redirection& redirection = *document.redirection;
     redirection.target = document.is_quoted ? literal_word(work, input, body.view(), true)

@@ -3,6 +3,7 @@
 #include "base/restore.hpp"
 #include "base/stack_guard.hpp"
 #include "base/text.hpp"
+#include "shell/syntax/keywords.hpp"
 #include "shell/syntax/listing.hpp"
 
 namespace spry::syntax {
@@ -138,6 +139,15 @@ void Layout::before_operator(const Node& node) {
 }
 
 void Layout::simple(const Simple& node) {
+  if (node.redirections != nullptr && node.assignments.empty() && !node.words.empty() &&
+      is_keyword(node.words[0].source(), Dialect::bash)) {
+    // Only the redirections before it keep its name from being read as a keyword.
+    ++lists_;
+    redirections(node.redirections);
+    text_ += ' ' + join_words(node.words, " ");
+    if (--lists_ == 0) flush_documents();
+    return;
+  }
   std::string_view blank;
   for (const Assignment& assignment : node.assignments) {
     text_ += std::exchange(blank, " ");

@@ -20,7 +20,7 @@ Parser::Result Parser::next(Arena& arena) {
   failed_ = work.failed();
   has_warning_ = !failed_ && work.has_warning();
   if (failed_) return {Status::error, nullptr};
-  if (has_warning_) work.warn_of_unended_document(input_);
+  if (has_warning_) work.warn_of_unended_document();
   if (command != nullptr) return {Status::command, command};
   if (!grammar.at_end()) return {Status::blank, nullptr};
   input_.forget_end();

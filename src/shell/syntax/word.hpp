@@ -6,9 +6,6 @@
 
 #include "shell/syntax/caches.hpp"
 
-// Until every switch has cases for the new kinds.
-#pragma GCC diagnostic warning "-Wswitch"
-
 /// The parsed form of a word. Every text in it is followed by a NUL and holds none.
 namespace spry::syntax {
 

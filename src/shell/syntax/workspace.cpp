@@ -17,9 +17,9 @@ void Workspace::fail(const Input& input, Place place,
   add_likely_causes();
 }
 
-void Workspace::warn_of_unended_document(const Input& input) {
+void Workspace::warn_of_unended_document() {
   if (is_bash) {
-    error_ = {input.line(),
+    error_ = {unended_last_line,
               1,
               concatenate({"warning: here-document at line ", Decimal(unended_document_line),
                            " delimited by end-of-file (wanted `", unended_delimiter, "')"}),

@@ -53,6 +53,7 @@ class Workspace {
   std::uint32_t rereads = 0;                // The deepest nest of rereads in the current `$((`.
   std::uint32_t unended_document_line = 0;  // Of a here-document that took the rest of the input.
   std::uint32_t padded_delimiter_line = 0;  // Where that one would have ended, but for blanks.
+  std::uint32_t unended_last_line = 0;
   std::string_view unended_delimiter;
   HereDocuments orphans;  // Those whose `$( )` ended before their line did.
   Suspects suspects;
@@ -106,7 +107,7 @@ class Workspace {
   }
 
   /// Describes a here-document that missed its end, in a command that is valid all the same.
-  [[gnu::cold]] void warn_of_unended_document(const Input& input);
+  [[gnu::cold]] void warn_of_unended_document();
 
   /// Moves a failure in text cut out of `input` to `place`, if they are on one line.
   [[gnu::cold]] void relocate_failure(const Input& input, Place place);
