@@ -9,6 +9,7 @@
 #include "shell/exec/builtin_host.hpp"
 #include "shell/exec/calls.hpp"
 #include "shell/exec/detach_hook.hpp"
+#include "shell/exec/local_shortcut.hpp"
 #include "shell/exec/prefixes.hpp"
 #include "shell/exec/programs.hpp"
 #include "shell/exec/redirections.hpp"
@@ -32,6 +33,7 @@ enum class CommandShape : std::uint8_t {
   test,         // A form of `test` or `[` that has a shortcut.
   named,        // Its name is a constant without a slash.
   declaration,  // A later word looks like an assignment.
+  locals,       // A form of `local` that has a shortcut.
   general,
 };
 
@@ -74,6 +76,8 @@ void SimpleCommands::classify(const syntax::Simple& node) {
     shape = CommandShape::assignments;
   } else if (is(Builtin::is_test) && prepare_test(node, expander.unit->arena)) {
     shape = CommandShape::test;
+  } else if (builtin != nullptr && builtin->name == "local" && LocalShortcut::suits(node)) {
+    shape = CommandShape::locals;
   } else if (may_declare && std::ranges::any_of(node.words, &syntax::Word::is_assignment)) {
     shape = CommandShape::declaration;
   }
@@ -115,6 +119,8 @@ bool SimpleCommands::takes_test_shortcut(const syntax::Simple& node) {
   } else if (state.options.has(Option::keyword)) [[unlikely]] {
     const ArenaScope temporaries(arena);
     flow = run_general(with_all_assignments_first(node, arena), mode);
+  } else if (shape_of(node) == CommandShape::locals) {
+    flow = run_locals(node, mode);
   } else {
     flow = run_general(node, mode);
   }
@@ -125,13 +131,26 @@ bool SimpleCommands::takes_test_shortcut(const syntax::Simple& node) {
   return flow;
 }
 
+Flow SimpleCommands::run_locals(const syntax::Simple& node, Mode mode) {
+  const ArenaScope temporaries(arena);
+  LocalShortcut shortcut(expander, node);
+  if (!shortcut.applies()) return run_general(node, mode);
+  running = {mode, 0};
+  if (!shortcut.expand_values()) return traps.fail_expansion();
+  subshells.before_shell_code();
+  shortcut.declare();
+  state.status = 0;
+  return Flow::next;
+}
+
 [[gnu::noinline]] Flow SimpleCommands::run_general(const syntax::Simple& node, Mode mode) {
   if (is_dry_run(state)) return Flow::next;
   const ArenaScope temporaries(arena);
   running = {mode, 0};
   Arguments words;
-  if (!expand_arguments(expander, host, node, shape_of(node) == CommandShape::declaration, words))
-    return traps.fail_expansion();
+  const bool may_declare =
+      shape_of(node) == CommandShape::declaration || shape_of(node) == CommandShape::locals;
+  if (!expand_arguments(expander, host, node, may_declare, words)) return traps.fail_expansion();
   Arguments arguments = words;
   const Target target = words.empty() ? Target{} : find_target(state, node.command, arguments);
   const bool is_bare = node.redirections == nullptr && node.assignments.empty() &&

@@ -34,6 +34,7 @@ class SimpleCommands : SimpleCommandsUses {
   bool takes_test_shortcut(const syntax::Simple& node);
   Flow run_recorded(const syntax::Simple& node, Mode mode);
   Flow run_assignments(const syntax::Simple& node, Mode mode);
+  Flow run_locals(const syntax::Simple& node, Mode mode);
   Flow run_general(const syntax::Simple& node, Mode mode);
   Flow run_with_setting(const syntax::Simple& node, const Target& target, Arguments words,
                         Arguments arguments, Mode mode);

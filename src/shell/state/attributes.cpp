@@ -112,6 +112,7 @@ bool Variables::bind_reference(Variable& variable, std::string_view text) {
   adopt(variable, new Reference(text, named(text.substr(0, name_length(text)))));
   variable.value_.unset();
   variable.attributes_ |= Variable::nameref;
+  if (settings_.options.has(Option::allexport)) mark_exported(variable);
   variable.attributes_ &= ~(Variable::declared | Variable::array);
   return true;
 }

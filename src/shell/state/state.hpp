@@ -61,8 +61,11 @@ class State : public Settings {
 
   /// These copy what they are given into `recent`.
   void record_last_argument(std::string_view text) {
+    recent_storage().last_argument.clear();
+    extend_last_argument(text);
+  }
+  void extend_last_argument(std::string_view text) {
     Buffer& storage = recent_storage().last_argument;
-    storage.clear();
     storage.append(text);
     recent.last_argument = storage.view();
   }
