@@ -2,7 +2,7 @@
 
 include(CMakePackageConfigHelpers)
 
-foreach(target spry spry-host spry-calibrate spry-bench spry_preload)
+foreach(target spry spry-host spry-calibrate spry-bench spry_preload spry_with)
   if(NOT TARGET ${target})
     continue()
   endif()

@@ -13,7 +13,7 @@ SHELL_PARTS = (
 
 # A folder may include itself and whatever stands before it in one of these.
 CHAINS = [
-    ["spry", *FOUNDATION, "api", "preload", "bench"],
+    ["spry", *FOUNDATION, "api", "preload", "with", "bench"],
     [*FOUNDATION, *(f"shell/{part}" for part in SHELL_PARTS), "shell", "calibrate"],
     ["runtime"],
 ]

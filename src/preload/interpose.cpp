@@ -41,8 +41,10 @@ SPRY_API int fclose(FILE* stream) {
 
 SPRY_API int system(const char* command) { return spry_system(command); }
 
+#ifndef SPRY_HAS_OWN_EXECVPE
 SPRY_API int execvpe(const char* file, char* const argv[], char* const envp[]) noexcept {
   return spry_execvpe(file, argv, envp);
 }
+#endif
 }
 // NOLINTEND(readability-inconsistent-declaration-parameter-name)

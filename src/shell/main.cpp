@@ -10,6 +10,7 @@
 #include "shell/exec/doctor.hpp"
 #include "shell/exec/observers.hpp"
 #include "shell/exec/startup.hpp"
+#include "shell/exec/with.hpp"
 #include "shell/interactive/session.hpp"
 #include "shell/profile/commands.hpp"
 #include "sys/error.hpp"
@@ -25,6 +26,7 @@ using state::Flow;
 constexpr std::string_view help = R"(usage: spry [OPTIONS] [FILE [ARGUMENT...]]
        spry [OPTIONS] -c COMMANDS [NAME [ARGUMENT...]]
        spry [OPTIONS] -s [ARGUMENT...]
+       spry [--profile FILE] --with COMMAND [ARGUMENT...]
        spry --report FILE [--trace OUTPUT] [--top N]
        spry --doctor | --calibrate [--system]
 
@@ -40,6 +42,7 @@ A POSIX shell that starts as few processes as it can.
   --bash      as the first option: run bash's dialect, as under the name spry-bash
   --profile FILE
               as the first option: record where time and processes go
+  --with      run COMMAND so that Spry runs every sh and bash script below it
   --report FILE
               print a profile; --trace also writes it as a Chrome trace
   --doctor    show which shortcuts work here, and why others do not
@@ -49,6 +52,7 @@ A POSIX shell that starts as few processes as it can.
 
   SPRY_DISABLE=LIST   turn off shortcuts: vfork, subshell, pipeline, utilities,
                       interpreter, nested, all
+  SPRY_ADOPT=1        run the scripts that name the system's sh or bash
   SPRY_PROFILE=FILE   append a profile of this shell, and of those below it
   SPRY_VERIFY=FILE    check in-process utilities against the real ones, and log it
   SH_DISABLE_VFORK    while it is set, every child comes from a plain fork
@@ -71,7 +75,7 @@ class OwnProcess final : public exec::Surroundings {
   bool settle(bool prompts, const char* profile) override {
     state::State& state = shell_.state;
     if (state.variables.trusts_environment &&
-        (prompts || !state.variables.get("LD_PRELOAD").value_or("").empty() ||
+        (prompts || sys::may_watch_files(state.variables.get("LD_PRELOAD").value_or("")) ||
          sys::has_system_preload())) {
       hand_over_to_host(argv_);
     }
@@ -95,6 +99,7 @@ int print(exec::Shell& shell, std::string_view text) {
 /// The status of a first option that runs no script. Empty if there is none.
 std::optional<int> run_tool(exec::Shell& shell, Arguments words) {
   if (words.empty() || !words[0].starts_with("--")) return std::nullopt;
+  if (const auto status = exec::run_with(shell, words)) return status;
   if (words[0] == "--version" && exec::names_bash(shell.state.shell_name)) return std::nullopt;
   if (words[0] == "--help") return print(shell, help);
   if (words[0] == "--version") return print(shell, "spry " SPRY_VERSION "\n");

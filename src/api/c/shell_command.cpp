@@ -7,4 +7,9 @@ const char* chosen_shell() {
   return chosen == nullptr || *chosen == '\0' || is_set_id() ? system_shell : chosen;
 }
 
+bool shell_adopts_scripts() {
+  const char* setting = secure_getenv("SPRY_ADOPT");
+  return setting != nullptr && *setting == '1' && chosen_shell() != system_shell;
+}
+
 }  // namespace spry::api

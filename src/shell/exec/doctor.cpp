@@ -90,7 +90,7 @@ class Doctor {
     state::Shortcuts shortcuts;
     shortcuts.disable(value("SPRY_DISABLE"));
     if (!shortcuts.utilities) utilities_off_ = "SPRY_DISABLE";
-    if (!value("LD_PRELOAD").empty()) utilities_off_ = "LD_PRELOAD is set";
+    if (sys::may_watch_files(value("LD_PRELOAD"))) utilities_off_ = "LD_PRELOAD is set";
     if (sys::has_system_preload()) utilities_off_ = "/etc/ld.so.preload is in use";
     text_ += "Settings\n";
     const std::string_view list = value("SPRY_DISABLE");

@@ -103,4 +103,10 @@ bool has_same_observers(state::State& state) {
   return hash_of_observers(state) == inherited_observers;
 }
 
+void fix_observers_paths(state::State& state) {
+  for (const char* name : {"SPRY_PROFILE", "SPRY_VERIFY"}) {
+    if (names_file(state, name)) fix_path(state, name);
+  }
+}
+
 }  // namespace spry::exec

@@ -19,4 +19,7 @@ bool start_observers(state::State& state, io::Table& io, const char* profile_opt
 /// Whether a new shell would find SPRY_PROFILE and SPRY_VERIFY as this process did.
 bool has_same_observers(state::State& state);
 
+/// Makes their paths absolute, for shells that will start in other directories.
+void fix_observers_paths(state::State& state);
+
 }  // namespace spry::exec

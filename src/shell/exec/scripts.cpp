@@ -35,15 +35,20 @@ std::string caret_under(std::string_view line, std::uint32_t column) {
   return marks + "^\n";
 }
 
+/// What stands between the file's name and the message.
+std::string lead_of(const syntax::SyntaxError& error, const state::Rules& rules) {
+  if (!rules.bash_messages)
+    return concatenate({":", Decimal(error.line), ":", Decimal(error.column), ": "});
+  const bool names_its_kind =
+      error.message.starts_with("warning") || error.context == syntax::SyntaxError::Context::file;
+  return concatenate({": line ", Decimal(error.line), names_its_kind ? ": " : ": syntax error: "});
+}
+
 }  // namespace
 
 void Scripts::write_diagnostic(const syntax::SyntaxError& error) {
-  std::string message =
-      concatenate({state.origin.empty() ? state.shell_name : state.origin,
-                   state.rules->bash_messages
-                       ? concatenate({": line ", Decimal(error.line)})
-                       : concatenate({":", Decimal(error.line), ":", Decimal(error.column)}),
-                   ": ", error.message, "\n"});
+  std::string message = concatenate({state.origin.empty() ? state.shell_name : state.origin,
+                                     lead_of(error, *state.rules), error.message, "\n"});
   if (io.is_terminal(STDERR_FILENO) && !error.source_line.empty()) {
     message += concatenate({error.source_line, "\n", caret_under(error.source_line, error.column)});
   }

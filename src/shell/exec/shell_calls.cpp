@@ -6,7 +6,7 @@
 #include <algorithm>
 
 #include "shell/exec/start_errors.hpp"
-#include "shell/exec/startup.hpp"
+#include "spawn/adoption.hpp"
 #include "spawn/search.hpp"
 #include "spawn/shebang.hpp"
 #include "sys/access.hpp"
@@ -14,35 +14,16 @@
 
 namespace spry::exec {
 
-namespace {
+using spawn::last_name;
 
-std::string_view last_name(std::string_view path) { return path.substr(path.rfind('/') + 1); }
-
-/// Whether Spry does all that these arguments of the system's shell ask for.
-bool takes_options(Arguments options) {
-  for (std::size_t i = 0; i < options.size(); ++i) {
-    const std::string_view word = options[i];
-    if (word == "--" || word == "-" || (!word.starts_with('-') && !word.starts_with('+')))
-      return true;
-    if (word.starts_with("--")) {
-      if (word != "--norc" && word != "--noprofile" && word != "--posix" && word != "--login")
-        return false;
-    } else if (word.find_first_not_of("abcefhklmnopstuvxBCEOPT", 1) != std::string_view::npos) {
-      return false;
-    } else if (word.find_first_of("oO") != std::string_view::npos) {
-      ++i;
-    }
-  }
-  // With no script and no command it may prompt.
-  return isatty(STDERR_FILENO) == 0;
+std::string path_of_spry() {
+  const std::string path = sys::own_program();
+  return last_name(path) == "spry-host" ? sys::beside_own_program("spry") : path;
 }
-
-}  // namespace
 
 const std::string& ShellFinder::own_path() {
   if (own_path_) return *own_path_;
-  own_path_ = sys::own_program();
-  if (last_name(*own_path_) == "spry-host") own_path_ = sys::beside_own_program("spry");
+  own_path_ = path_of_spry();
   own_ = identity_of(own_path_->c_str());
   if (own_ == Identity()) own_path_->clear();
   return *own_path_;
@@ -77,19 +58,13 @@ Arguments ShellFinder::joined(std::initializer_list<Arguments> lists) {
 std::optional<ShellCall> ShellFinder::call_of_program(const char* path, const struct stat& status,
                                                       Arguments head, Arguments rest) {
   if (own_path().empty()) return std::nullopt;
-  const Identity identity = identity_of(status);
-  if (identity == own_)
+  if (identity_of(status) == own_)
     return may_run(path, status) ? std::optional(ShellCall{joined({head, rest})}) : std::nullopt;
-  const std::string_view name = last_name(path);
-  if ((name != "sh" && name != "bash") || !adopts() || !may_run(path, status)) return std::nullopt;
-  const bool is_bash =
-      identity == identity_of("/bin/bash") || identity == identity_of("/usr/bin/bash");
-  if (!is_bash && (name != "sh" || identity != identity_of("/bin/sh"))) return std::nullopt;
-  if (!takes_options(joined({head.subspan(1), rest}))) return std::nullopt;
-  // Where sh is bash, its scripts may well use what bash has.
-  static constexpr std::string_view dialect[] = {"--bash", "--posix"};
-  const std::size_t flags = !is_bash ? 0 : last_name(head[0]) == "sh" ? 2 : 1;
-  return ShellCall{joined({head.first(1), {dialect, flags}, head.subspan(1), rest}), true};
+  if (!adopts() || !spawn::is_system_shell(path, status, head[0]) || !may_run(path, status))
+    return std::nullopt;
+  const Arguments argv = joined({head, rest});
+  return spawn::takes_arguments(argv.subspan(1)) ? std::optional(ShellCall{argv, true})
+                                                 : std::nullopt;
 }
 
 /// `text` is how the file starts.

@@ -14,7 +14,7 @@ namespace spry::exec {
 
 /// A command that would start a shell which Spry is, or may stand in for.
 struct ShellCall {
-  Arguments argv;  // As that shell would get them, with any option that chooses the dialect.
+  Arguments argv;           // As that shell would get them.
   bool is_adopted = false;  // It names the system's sh or bash.
 };
 
@@ -22,6 +22,9 @@ struct ShellCall {
 inline const char* name_for_own_dialect(const state::State& state) {
   return state.rules->dialect == syntax::Dialect::bash ? "bash" : "sh";
 }
+
+/// The program that starts this shell anew; empty if /proc does not say.
+std::string path_of_spry();
 
 /// Finds out which commands those are.
 class ShellFinder {

@@ -10,6 +10,7 @@
 #include "shell/exec/first_variables.hpp"
 #include "shell/exec/observers.hpp"
 #include "shell/exec/startup_files.hpp"
+#include "spawn/adoption.hpp"
 #include "sys/error.hpp"
 
 namespace spry::exec {
@@ -78,12 +79,22 @@ Flow prepare_session(Shell& shell, const builtins::Invocation& invocation,
   return read_startup_files(shell, invocation);
 }
 
+/// Where the system's sh is bash, the scripts that Spry adopts from it may use what bash has.
+bool stands_in_for_bash(state::State& state, std::string_view own_name) {
+  struct stat status {};
+  return spawn::last_name(own_name) == "sh" && state.variables.trusts_environment &&
+         state.variables.get("SPRY_ADOPT") == "1" && stat("/bin/sh", &status) == 0 &&
+         spawn::is_system_bash(status);
+}
+
 void choose_dialect(state::State& state, std::string_view own_name, Arguments& words) {
   const bool has_flag = !words.empty() && words[0] == "--bash";
   if (has_flag) words = words.subspan(1);
-  if (!has_flag && !names_bash(own_name)) return;
+  const bool is_named = has_flag || names_bash(own_name);
+  if (!is_named && !stands_in_for_bash(state, own_name)) return;
   state.rules = &state::bash_rules;
   state.options = state::Options::bash_defaults();
+  if (!is_named) builtins::set_option(state, Option::posix, true);
 }
 
 /// Empty, after a report, if the arguments are wrong.

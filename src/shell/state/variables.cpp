@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "sys/preload.hpp"
+
 namespace spry::state {
 namespace {
 
@@ -263,7 +265,7 @@ void Variables::refresh_shortcuts() {
   if (get("SH_DISABLE_VFORK")) shortcuts_.vfork = false;
   // A preloaded library, such as fakeroot's, must see what the utilities do.
   const char* preloaded = exported_text("LD_PRELOAD");
-  if (!trusts_environment || (preloaded != nullptr && *preloaded != '\0')) {
+  if (!trusts_environment || (preloaded != nullptr && sys::may_watch_files(preloaded))) {
     shortcuts_.utilities = shortcuts_.nested = false;
   }
   shortcuts_are_stale_ = false;
