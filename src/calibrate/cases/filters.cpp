@@ -78,6 +78,7 @@ SPRY_CASES(grep_declines_errors_and_what_it_cannot_be_sure_of) {
                              {{"grep", "a"}, "a\xFF\n", {}, {"LANG=C.UTF-8"}},
                              {{"grep", "-i", "i"}, "I\n", {}, {"LANG=tr_TR.UTF-8"}},
                              {{"grep", "-q", "1"}, numbered_lines(30000)},
+                             {{"grep", "x"}, std::string(200000, '\n')},
                          });
 }
 
@@ -222,10 +223,18 @@ SPRY_CASES(wc_agrees_on_generated_calls) {
   Trial{"wc", 80, add_arguments}.run(check);
 }
 
+SPRY_CASES(wc_counts_across_blocks) {
+  for (const char* start : {"", " ", "ab "}) {
+    expect_taken(check, {{{"wc"}, start + numbered_lines(300) + "\t~ !\r"}});
+  }
+  expect_declined(check, {{{"wc", "-w"}, "\x7F" + numbered_lines(300)}});
+}
+
 SPRY_CASES(cut_agrees_on_generated_calls) {
   const auto add_arguments = [](Random& random, Words& words) {
     const std::string unit = random.pick({"-b", "-c", "-f", "-f"});
-    words.push_back(unit + random.pick({"1", "2", "2-", "-2", "1,3", "4,1-2", "2-3,3-"}));
+    words.push_back(unit + random.pick({"1", "2", "2-", "-2", "1,3", "4,1-2", "2-3,3-", "5,1,3",
+                                        "3,1,2", "1,4-5,2-4"}));
     if (unit == "-f") add_options(random, words, 2, {"-s", "-d:"});
   };
   const auto fields = [](Random& random) { return random_lines(random, {"a", "bc", ":", "\t"}); };

@@ -133,6 +133,13 @@ SPRY_CASES(sed_takes_the_forms_of_build_scripts) {
       });
 }
 
+SPRY_CASES(sed_finishes_what_it_has_worked_on_for_long) {
+  const std::string lines = numbered_lines(60000);
+  expect_taken(check, {{{"sed", "p;p;p"}, lines},
+                       {{"sed", ":a;N;$!ba;s/\\n/ /g"}, lines},
+                       {{"sed", "s/x/y/"}, lines + std::string(200000, 'x')}});
+}
+
 SPRY_CASES(sed_takes_utf8_where_bytes_give_the_same_result) {
   const Words locale = {"LANG=C.UTF-8"};
   const std::string text = "caf\xC3\xA9/\xE2\x80\x94 \"a\"\n";

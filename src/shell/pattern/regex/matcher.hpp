@@ -40,6 +40,7 @@ class Matcher {
 
   /// Charges the caller's own work to the budget. False once that is overdrawn.
   bool spend(std::size_t steps) { return (budget_ -= static_cast<std::int64_t>(steps)) >= 0; }
+  void grant(std::size_t steps) { budget_ += static_cast<std::int64_t>(steps); }
 
  private:
   using Position = std::uint32_t;

@@ -63,6 +63,7 @@ Outcome run_cat(Host& host, Arguments arguments) {
     return unsupported_operands;
   }
   if (is_closed(host, 1)) return decline("closed output");
+  if (const char* reason = check_sizes(host, paths, largest_total)) return decline(reason);
   std::vector<Input> inputs(paths.size());
   std::size_t room = largest_total;
   for (std::size_t index = 0; index < paths.size(); ++index) {

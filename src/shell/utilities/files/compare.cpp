@@ -11,6 +11,8 @@ namespace {
 constexpr LongOption cmp_options[] = {{"silent", 's'}, {"quiet", 's'}};
 constexpr LongOption diff_options[] = {{"brief", 'q'}, {"unified", 'u'}, {"text", 'a'}};
 constexpr std::size_t largest_compared = std::size_t{256} * 1024;
+// Where a difference would be printed, the files may be read in vain.
+constexpr std::size_t largest_shown = std::size_t{64} * 1024;
 constexpr Outcome files_differ = decline("files differ");
 
 struct Pair {
@@ -18,11 +20,12 @@ struct Pair {
   Input second;
 
   /// Returns null, or the reason to decline.
-  const char* load(Host& host, Arguments paths) {
+  const char* load(Host& host, Arguments paths, bool is_silent) {
+    const std::size_t limit = is_silent ? largest_compared : largest_shown;
     if (paths.size() != 2) return unsupported_operands.declined;
     if (is_closed(host, 1)) return "closed output";
-    if (const char* reason = first.load(host, paths[0], largest_compared)) return reason;
-    if (const char* reason = second.load(host, paths[1], largest_compared)) return reason;
+    if (const char* reason = first.load(host, paths[0], limit)) return reason;
+    if (const char* reason = second.load(host, paths[1], limit)) return reason;
     // The real ones would not read it.
     const bool is_one_file = is_same_file(first.status(), second.status());
     return is_one_file && has_standard_input() ? "input is compared with itself" : nullptr;
@@ -73,7 +76,7 @@ Outcome run_cmp(Host& host, Arguments arguments) {
     silent = true;
   }
   Pair pair;
-  if (const char* reason = pair.load(host, options.operands())) {
+  if (const char* reason = pair.load(host, options.operands(), silent)) {
     return fail_quietly_or_decline(host, options.operands(), reason);
   }
   if (pair.is_equal()) return pair.finish_as_equal(host);
@@ -97,7 +100,8 @@ Outcome run_diff(Host& host, Arguments arguments) {
     style = option;
   }
   Pair pair;
-  if (const char* reason = pair.load(host, options.operands())) {
+  if (const char* reason =
+          pair.load(host, options.operands(), !ignores_some_changes && is_discarded(host, 1))) {
     return fail_quietly_or_decline(host, options.operands(), reason);
   }
   if (pair.is_equal()) return pair.finish_as_equal(host);

@@ -16,7 +16,8 @@
 namespace spry::utilities {
 namespace {
 
-constexpr std::size_t most_names = 2000;
+constexpr std::size_t most_names = 20'000;
+constexpr off_t largest_folder = off_t{64} << 10;  // Most file systems then hold about 2,000 names.
 constexpr int trouble = 2;
 
 struct LsRequest {
@@ -50,18 +51,25 @@ bool parse(Options& options, LsRequest& request) {
   return true;
 }
 
+bool collates_by_bytes(Host& host) {
+  const Locale locale = locale_of(host, Category::collate);
+  return locale == Locale::c || locale == Locale::c_utf8;
+}
+
 bool list_folder(Host& host, const char* path, const LsRequest& request, std::vector<Line>& lines) {
   if (request.shows_inodes || request.sorts_by_time || request.follows_links) return false;
   struct stat status;
   const File folder = open_path(host.directory(), path, O_RDONLY | O_DIRECTORY, status);
   if (!folder || (status.st_nlink == 0 && host.has(quirk::ls_fails_on_removed_folder)))
     return false;
+  if (status.st_size > largest_folder) return false;
   Listing listing(folder);
   while (listing.next()) {
-    if (lines.size() == most_names) return false;
-    if (request.shows_hidden || listing.name()[0] != '.') {
-      lines.push_back({std::string(listing.name())});
-    }
+    if (!request.shows_hidden && listing.name()[0] == '.') continue;
+    lines.push_back({std::string(listing.name())});
+    // The caller declines for the locale.
+    if (lines.size() == 2 && !collates_by_bytes(host)) break;
+    if (lines.size() > most_names) return false;
   }
   return listing.error() == 0;
 }
@@ -101,11 +109,6 @@ std::vector<const Line*> sorted(const std::vector<Line>& lines) {
     return by_time != 0 ? by_time : one.name.compare(other.name);
   });
   return order;
-}
-
-bool collates_by_bytes(Host& host) {
-  const Locale locale = locale_of(host, Category::collate);
-  return locale == Locale::c || locale == Locale::c_utf8;
 }
 
 bool has_plain_widths(Host& host) {

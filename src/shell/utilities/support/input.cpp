@@ -9,6 +9,11 @@
 #include "shell/utilities/support/paths.hpp"
 
 namespace spry::utilities {
+namespace {
+
+constexpr const char* not_readable = "not a readable regular file";
+
+}  // namespace
 
 const char* Input::load(Host& host, std::string_view operand, std::size_t limit) {
   status_ = {};
@@ -30,7 +35,7 @@ const char* Input::load_standard_input(Host& host, std::size_t limit) {
 
 const char* Input::load_file(Host& host, const char* path, std::size_t limit) {
   const File file = open_plain_file(host.directory(), path, O_RDONLY, status_);
-  if (!file) return "not a readable regular file";
+  if (!file) return not_readable;
   const char* declined = read_whole(file, status_, limit, storage_);
   bytes_ = storage_.view();
   return declined;
@@ -38,6 +43,18 @@ const char* Input::load_file(Host& host, const char* path, std::size_t limit) {
 
 void Input::consume(Host& host, std::size_t size) const {
   if (is_standard_input_ && size != 0) host.consume_input(size);
+}
+
+const char* check_sizes(Host& host, Arguments operands, std::size_t limit) {
+  if (operands.size() < 2) return nullptr;
+  std::size_t total = 0;
+  for (const std::string_view operand : operands) {
+    if (operand == "-") continue;
+    struct stat status;
+    if (fstatat(host.directory(), operand.data(), &status, 0) != 0) return not_readable;
+    total += static_cast<std::size_t>(status.st_size);
+  }
+  return total > limit ? "large input" : nullptr;
 }
 
 bool is_standard_output(Host& host, const struct stat& status) {

@@ -42,6 +42,10 @@ class Input {
   struct stat status_ = {};
 };
 
+/// Returns the reason why some of several operands could not be loaded, if that shows without
+/// reading the others. `limit` is for all together.
+const char* check_sizes(Host& host, Arguments operands, std::size_t limit);
+
 /// Whether standard output is the regular file that `status` describes.
 bool is_standard_output(Host& host, const struct stat& status);
 

@@ -21,13 +21,8 @@ struct Range {
 };
 
 struct CutRequest {
-  bool selects(std::size_t number) const {
-    return std::ranges::any_of(
-        ranges, [&](Range range) { return number >= range.first && number <= range.last; });
-  }
-
-  char unit = 0;  // The option that gave the list.
-  std::vector<Range> ranges;
+  char unit = 0;              // The option that gave the list.
+  std::vector<Range> ranges;  // In order, with gaps between them.
   std::optional<char> delimiter;
   bool skips_undelimited = false;
 };
@@ -42,12 +37,21 @@ std::optional<Range> parse_range(std::string_view text) {
   return Range{first, last};
 }
 
+void include(std::vector<Range>& ranges, Range added) {
+  std::erase_if(ranges, [&](Range range) {
+    if (range.first - 1 > added.last || added.first - 1 > range.last) return false;
+    added = {std::min(range.first, added.first), std::max(range.last, added.last)};
+    return true;
+  });
+  ranges.insert(std::ranges::upper_bound(ranges, added.first, {}, &Range::first), added);
+}
+
 bool parse_list(std::string_view list, std::vector<Range>& ranges) {
-  while (ranges.size() < most_ranges) {
+  for (std::size_t count = 0; count < most_ranges; ++count) {
     const std::size_t comma = list.find(',');
     const std::optional<Range> range = parse_range(list.substr(0, comma));
     if (!range) return false;
-    ranges.push_back(*range);
+    include(ranges, *range);
     if (comma == std::string_view::npos) return true;
     list.remove_prefix(comma + 1);
   }
@@ -72,28 +76,47 @@ const char* read_options(Options& options, CutRequest& request) {
   return request.unit == 0 || (needs_fields && request.unit != 'f') ? "usage error" : nullptr;
 }
 
-void cut_bytes(const CutRequest& request, std::string_view line, Buffer& output) {
-  for (std::size_t i = 0; i < line.size(); ++i) {
-    if (request.selects(i + 1)) output.push_back(line[i]);
+// These two write no more than the line and a newline at `to`, and return where they stopped.
+
+char* cut_bytes(const CutRequest& request, std::string_view line, char* to) {
+  const char* from = line.data();
+  for (const Range range : request.ranges) {
+    if (range.first > line.size()) break;
+    to = std::copy(from + range.first - 1, from + std::min(range.last, line.size()), to);
   }
-  output.push_back('\n');
+  *to++ = '\n';
+  return to;
 }
 
-void cut_fields(const CutRequest& request, std::string_view line, Buffer& output) {
+char* cut_fields(const CutRequest& request, std::string_view line, char* to) {
   const char delimiter = request.delimiter.value_or('\t');
-  if (line.find(delimiter) == std::string_view::npos) {
-    if (!request.skips_undelimited) append_line(output, line);
-    return;
+  const char* from = line.data();
+  const char* const end = from + line.size();
+  const char* field_end = std::find(from, end, delimiter);
+  if (field_end == end) {
+    if (request.skips_undelimited) return to;
+    to = std::copy(from, end, to);
+    *to++ = '\n';
+    return to;
   }
-  bool is_first = true;
-  for (std::size_t start = 0, number = 1; start <= line.size(); ++number) {
-    const std::string_view field = line.substr(start, line.find(delimiter, start) - start);
-    start += field.size() + 1;
-    if (!request.selects(number)) continue;
-    if (!std::exchange(is_first, false)) output.push_back(delimiter);
-    output.append(field);
+  std::size_t number = 1;  // Of the field at `from`.
+  const auto advance_to = [&](std::size_t wanted) {
+    for (; number < wanted && field_end != end; ++number) {
+      from = field_end + 1;
+      field_end = std::find(from, end, delimiter);
+    }
+    return number == wanted;
+  };
+  for (const Range& range : request.ranges) {
+    if (!advance_to(range.first)) break;
+    const char* const start = from;
+    if (range.last == SIZE_MAX) field_end = end;
+    advance_to(range.last);
+    if (&range != request.ranges.data()) *to++ = delimiter;
+    to = std::copy(start, field_end, to);
   }
-  output.push_back('\n');
+  *to++ = '\n';
+  return to;
 }
 
 }  // namespace
@@ -107,13 +130,19 @@ Outcome run_cut(Host& host, Arguments arguments) {
   Filter filter(host, arguments);
   if (const char* reason = filter.load(options.operands())) return decline(reason);
   const auto cut_line = request.unit == 'f' ? cut_fields : cut_bytes;
-  Buffer output;
   for (const Input& input : filter.inputs()) {
     // Some builds count characters for -c, and others bytes.
     if (request.unit == 'c' && !reads_as_c(host, input.bytes())) return decline("locale");
-    for (std::string_view rest = input.bytes(); !rest.empty();)
-      cut_line(request, take_line(rest), output);
   }
+  Buffer output;
+  char* const start = output.reserve(filter.total_size() + filter.inputs().size());
+  char* to = start;
+  for (const Input& input : filter.inputs()) {
+    for (std::string_view rest = input.bytes(); !rest.empty();) {
+      to = cut_line(request, take_line(rest), to);
+    }
+  }
+  output.commit(static_cast<std::size_t>(to - start));
   return filter.finish(output.view());
 }
 

@@ -2,6 +2,7 @@
 #include "shell/utilities/list.hpp"
 #include "shell/utilities/support/options.hpp"
 #include "shell/utilities/support/output.hpp"
+#include "shell/utilities/text/lines.hpp"
 
 namespace spry::utilities {
 namespace {
@@ -76,7 +77,6 @@ Outcome run_echo(Host& host, Arguments arguments) {
 }
 
 Outcome run_printf(Host& host, Arguments arguments) {
-  constexpr std::size_t largest_output = std::size_t{256} * 1024;
   if (arguments.size() < 2) return unsupported_operands;
   if (arguments[1].starts_with("--")) return unknown_option;
   Buffer text;

@@ -13,6 +13,7 @@ const char* Filter::load(Arguments operands, std::size_t limit) {
   if (operands.empty()) operands = standard_input;
   if (operands.size() > most_operands) return "many operands";
   if (std::ranges::count(operands, "-") > 1) return "standard input named twice";
+  if (const char* reason = check_sizes(host_, operands, limit)) return reason;
   inputs_.resize(operands.size());
   for (std::size_t i = 0; i < operands.size(); ++i) {
     if (const char* reason = inputs_[i].load(host_, operands[i], limit)) return reason;
@@ -24,6 +25,12 @@ const char* Filter::load(Arguments operands, std::size_t limit) {
 
 const char* Filter::load_one(Arguments operands) {
   return operands.size() > 1 ? "several operands" : load(operands);
+}
+
+std::size_t Filter::total_size() const {
+  std::size_t size = 0;
+  for (const Input& input : inputs_) size += input.bytes().size();
+  return size;
 }
 
 void Filter::stop_reading(const Input& input, std::size_t size, std::size_t block) {

@@ -32,6 +32,7 @@ class Filter {
   [[nodiscard]] const char* load_one(Arguments operands);
 
   std::span<const Input> inputs() const { return inputs_; }
+  std::size_t total_size() const;
   std::string_view only_text() const { return inputs_.front().bytes(); }
 
   /// Notes that the real program needs only `size` bytes of `input`. It would give the excess back

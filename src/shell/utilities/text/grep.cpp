@@ -11,13 +11,15 @@
 #include "shell/utilities/table.hpp"
 #include "shell/utilities/text/c_locale.hpp"
 #include "shell/utilities/text/filter.hpp"
+#include "shell/utilities/text/pace.hpp"
 
 namespace spry::utilities {
 namespace {
 
 using regex::Verdict;
 
-constexpr std::int64_t budget = 400'000;  // About what the real grep takes to start.
+// In the matcher's steps. The real grep does not even look for the lines that it skips.
+constexpr std::size_t steps_per_search = 6;
 constexpr std::size_t most_patterns = 32;
 constexpr std::size_t most_pattern_bytes = 4096;
 constexpr std::size_t largest_footprint = std::size_t{256} << 10;
@@ -82,6 +84,8 @@ class Search {
  public:
   explicit Search(const GrepRequest& request) : request_(request) {}
 
+  void expect(std::size_t input_size) { pace_ = Pace(input_size); }
+
   const char* compile(Host& host) {
     if (request_.patterns.size() > most_pattern_bytes) return "long pattern";
     if (!reads_as_c(host, request_.patterns)) return "locale";
@@ -114,6 +118,7 @@ class Search {
     std::size_t count = 0;
     while (!text.empty() && !gave_up()) {
       const std::string_view line = take_line(text);
+      pace_.begin_line(line.size() + 1);
       ++line_number_;
       if (matches(line) == request_.inverts) continue;
       ++count;
@@ -131,14 +136,14 @@ class Search {
   }
 
   const regex::Traits& traits() const { return traits_; }
-  bool gave_up() const { return is_unsure_ || output_.size() > largest_output / 2; }
+  bool gave_up() const { return is_unsure_ || output_.size() > largest_output; }
   std::string_view output() const { return output_.view(); }
 
  private:
   bool search(const regex::Regex& pattern, std::string_view line, regex::Need need,
               std::size_t from) {
     const Verdict verdict = matcher_.search(pattern, line, need, from);
-    is_unsure_ |= verdict == Verdict::unknown || !matcher_.spend(1);
+    is_unsure_ |= verdict == Verdict::unknown || !matcher_.spend(steps_per_search);
     return verdict == Verdict::match;
   }
 
@@ -174,7 +179,8 @@ class Search {
   const GrepRequest& request_;
   std::vector<Ref<regex::Regex>> patterns_;
   regex::Traits traits_;
-  regex::Matcher matcher_{budget};
+  Pace pace_{0};
+  regex::Matcher& matcher_ = pace_.matcher();
   Buffer output_;
   std::string_view name_;
   std::size_t line_number_ = 0;
@@ -206,6 +212,11 @@ Outcome search_inputs(Host& host, Arguments arguments, std::string_view warning)
   if (const char* reason = search.compile(host)) return decline(reason);
   Filter filter(host, arguments);
   if (const char* reason = filter.load(operands)) return decline(reason);
+  for (const Input& input : filter.inputs()) {
+    if (const char* reason = check_input(host, request, input)) return decline(reason);
+    if (!matches_as_c(host, search.traits(), input.bytes())) return decline("locale");
+  }
+  search.expect(filter.total_size());
   bool found = false;
   for (std::size_t i = 0; i < filter.inputs().size(); ++i) {
     const Input& input = filter.inputs()[i];
@@ -213,11 +224,9 @@ Outcome search_inputs(Host& host, Arguments arguments, std::string_view warning)
       filter.stop_reading(input, 0);
       continue;
     }
-    if (const char* reason = check_input(host, request, input)) return decline(reason);
-    if (!matches_as_c(host, search.traits(), input.bytes())) return decline("locale");
     found |=
         search.scan(input.bytes(), input.is_standard_input() ? "(standard input)" : operands[i]);
-    if (search.gave_up()) return decline("hard match or large output");
+    if (search.gave_up()) return decline("the real one would be quicker");
   }
   filter.warn_first(warning);
   return filter.finish(search.output(), found ? 0 : 1, {.status = 2});

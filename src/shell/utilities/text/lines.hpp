@@ -11,7 +11,9 @@ namespace spry::utilities {
 
 /// Beyond this much input, starting the real program costs little beside the work.
 constexpr std::size_t largest_input = std::size_t{256} << 10;
-constexpr std::size_t largest_output = std::size_t{1} << 20;
+
+/// Far more than is usual, since to decline for it throws work away.
+constexpr std::size_t largest_output = std::size_t{32} << 20;
 
 /// Removes the first line from `text`, and returns it without its newline.
 inline std::string_view take_line(std::string_view& text) {

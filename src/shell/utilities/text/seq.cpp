@@ -22,6 +22,7 @@ Outcome run_seq(Host& host, Arguments arguments) {
   const std::int64_t step = words.size() > 2 ? numbers[1] : 1;
   const std::int64_t last = numbers[words.size() - 1];
   if (step == 0) return decline("it would fail");
+  if ((last - first) / step > std::int64_t{most_output / 3}) return decline("large output");
   Buffer output;
   for (std::int64_t number = first; step > 0 ? number <= last : number >= last; number += step) {
     append_line(output, Decimal(number));

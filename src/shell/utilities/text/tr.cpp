@@ -1,3 +1,4 @@
+#include <algorithm>
 #include <array>
 #include <numeric>
 
@@ -11,6 +12,8 @@ namespace spry::utilities {
 namespace {
 
 using regex::ByteSet;
+
+constexpr std::size_t largest_tr_input = std::size_t{128} << 10;
 
 struct TrRequest {
   bool complements = false;
@@ -80,15 +83,25 @@ const char* make_rules(Host& host, const TrRequest& request, Arguments operands,
   return nullptr;
 }
 
-Buffer apply(const Rules& rules, std::string_view text) {
+Buffer apply(const TrRequest& request, const Rules& rules, std::string_view text) {
   Buffer output;
   char* const bytes = output.reserve(text.size());
   std::size_t size = 0;
-  for (const char byte : text) {
-    if (rules.deleted.contains(byte)) continue;
-    const auto image = static_cast<char>(rules.images[static_cast<unsigned char>(byte)]);
-    if (!rules.squeezed.contains(image) || size == 0 || bytes[size - 1] != image)
-      bytes[size++] = image;
+  if (request.deletes) {
+    for (const char byte : text) {
+      bytes[size] = byte;
+      size += rules.deleted.contains(byte) ? 0U : 1U;
+    }
+  } else {
+    for (const char byte : text) {
+      bytes[size++] = static_cast<char>(rules.images[static_cast<unsigned char>(byte)]);
+    }
+  }
+  if (request.squeezes) {
+    const auto is_repeat = [&](char one, char other) {
+      return one == other && rules.squeezed.contains(one);
+    };
+    size = static_cast<std::size_t>(std::unique(bytes, bytes + size, is_repeat) - bytes);
   }
   output.commit(size);
   return output;
@@ -112,8 +125,8 @@ Outcome run_tr(Host& host, Arguments arguments) {
   if (const char* reason = make_rules(host, request, options.operands(), rules))
     return decline(reason);
   Filter filter(host, arguments);
-  if (const char* reason = filter.load({})) return decline(reason);
-  return filter.finish(apply(rules, filter.only_text()).view());
+  if (const char* reason = filter.load({}, largest_tr_input)) return decline(reason);
+  return filter.finish(apply(request, rules, filter.only_text()).view());
 }
 
 }  // namespace spry::utilities

@@ -47,7 +47,6 @@ Outcome run_uniq(Host& host, Arguments arguments) {
       output.push_back(' ');
     }
     append_line(output, line);
-    if (output.size() > largest_output / 2) return decline("large output");
   }
   return filter.finish(output.view());
 }

@@ -21,30 +21,42 @@ constexpr std::string_view all_columns = "lwmc";  // In the order of printing.
 constexpr LongOption wc_options[] = {
     {"bytes", 'c'}, {"chars", 'm'}, {"lines", 'l'}, {"words", 'w'}};
 
-std::size_t count_newlines(std::string_view text) {
-  // A count in one byte lets the compiler take many bytes at a time.
+/// Counts the places from `first` to `end`. `holds` has no branch, and the count of a block is one
+/// byte, so that the compiler takes many places at a time.
+template <typename Test>
+std::size_t count_places(std::size_t first, std::size_t end, Test holds) {
   constexpr std::size_t block_size = 128;
-  std::size_t lines = 0;
-  for (; text.size() >= block_size; text.remove_prefix(block_size)) {
+  std::size_t total = 0;
+  for (; first + block_size <= end; first += block_size) {
     unsigned char in_block = 0;
     for (std::size_t i = 0; i < block_size; ++i)
-      in_block = static_cast<unsigned char>(in_block + (text[i] == '\n' ? 1 : 0));
-    lines += in_block;
+      in_block = static_cast<unsigned char>(in_block + (holds(first + i) ? 1 : 0));
+    total += in_block;
   }
-  return lines + static_cast<std::size_t>(std::ranges::count(text, '\n'));
+  for (; first < end; ++first) total += holds(first) ? 1U : 0U;
+  return total;
+}
+
+std::size_t count_newlines(std::string_view text) {
+  return count_places(0, text.size(),
+                      [bytes = text.data()](std::size_t at) { return bytes[at] == '\n'; });
 }
 
 /// Empty if there are unprintable bytes, which versions count in different ways.
 std::optional<std::size_t> count_words(std::string_view text) {
-  std::size_t words = 0;
-  bool in_word = false;
-  for (const char byte : text) {
-    const bool is_graphic = byte > ' ' && byte <= '~';
-    if (!is_graphic && !is_space(byte)) return std::nullopt;
-    if (is_graphic && !in_word) ++words;
-    in_word = is_graphic;
-  }
-  return words;
+  const char* const bytes = text.data();
+  const auto is_within = [bytes](std::size_t at, char first, char last) {
+    return static_cast<unsigned char>(bytes[at] - first) <=
+           static_cast<unsigned char>(last - first);
+  };
+  const auto is_plain = [&](std::size_t at) {
+    return is_within(at, ' ', '~') != is_within(at, '\t', '\r');
+  };
+  if (count_places(0, text.size(), is_plain) != text.size()) return std::nullopt;
+  const auto starts_word = [&](std::size_t at) {
+    return is_within(at, '!', '~') > is_within(at - 1, '!', '~');
+  };
+  return (!text.empty() && text[0] > ' ' ? 1U : 0U) + count_places(1, text.size(), starts_word);
 }
 
 std::optional<std::size_t> count(Host& host, char column, std::string_view text) {

@@ -6,15 +6,23 @@
 #include "base/text.hpp"
 #include "shell/pattern/regex/matcher.hpp"
 #include "shell/utilities/text/lines.hpp"
+#include "shell/utilities/text/pace.hpp"
 
 namespace spry::utilities::sed_script {
 namespace {
 
-// The real sed spends more than this on a byte, and as much as the base on starting.
-constexpr std::int64_t base_budget = 500'000;
-constexpr std::int64_t budget_per_byte = 16;
+// The least that the real sed spends, in the matcher's steps.
+constexpr std::size_t real_steps_per_line = 16;
+constexpr std::size_t real_steps_per_search = 8;
+constexpr std::size_t real_bytes_per_step = 4;
+constexpr std::size_t real_steps_per_match = 100;
+constexpr std::size_t real_steps_per_matched_byte = 2;
+
+// We run commands faster than it does, so these only end a script that may never end.
+constexpr std::int64_t base_work = 2'000'000;
+constexpr std::int64_t work_per_byte = 32;
 constexpr std::size_t bytes_copied_per_step = 16;
-constexpr std::size_t largest_space = std::size_t{128} << 10;
+constexpr std::size_t largest_space = std::size_t{8} << 20;
 
 /// The pattern space or the hold space. A line stays where it is in the input until it changes.
 class Space {
@@ -68,8 +76,12 @@ enum class Ending : std::uint8_t { print, discard, quit };
 class Editor {
  public:
   Editor(const Script& script, std::span<const std::string_view> inputs, bool quiet,
-         std::int64_t budget)
-      : commands_(script.commands), inputs_(inputs), quiet_(quiet), matcher_(budget) {}
+         std::size_t size)
+      : commands_(script.commands),
+        inputs_(inputs),
+        quiet_(quiet),
+        pace_(size),
+        work_left_(base_work + work_per_byte * static_cast<std::int64_t>(size)) {}
 
   Edit run() {
     while (!gave_up() && has_input()) {
@@ -90,7 +102,8 @@ class Editor {
   }
 
   void spend_on(std::size_t bytes) {
-    if (!matcher_.spend(1 + bytes / bytes_copied_per_step)) give_up("too much work");
+    work_left_ -= static_cast<std::int64_t>(1 + bytes / bytes_copied_per_step);
+    if (work_left_ < 0) give_up("too much work");
   }
 
   void check_growth(std::size_t size) {
@@ -115,7 +128,8 @@ class Editor {
     result_.looked_ahead = false;
     ++line_number_;
     replaced_ = false;
-    check_growth(line.size());
+    pace_.begin_line(taken);
+    matcher_.grant(real_steps_per_line);
     if (appends) return join(pattern_, line, taken > line.size());
     pattern_.borrow(line);
     pattern_.ends_line = taken > line.size();
@@ -157,6 +171,10 @@ class Editor {
     if (last_pattern_ == nullptr) {
       give_up("no previous pattern");
       return false;
+    }
+    if (from == 0) {
+      matcher_.grant(real_steps_per_search + pattern_.text().size() / real_bytes_per_step);
+      spend_on(pattern_.text().size());
     }
     const regex::Verdict verdict = matcher_.search(*last_pattern_, pattern_.text(), need, from);
     if (verdict == regex::Verdict::unknown) give_up("hard match");
@@ -307,6 +325,8 @@ class Editor {
     for (std::size_t from = 0; from <= text.size() && search(command.pattern, need, from);) {
       const std::size_t start = matcher_.start();
       const std::size_t end = matcher_.end();
+      matcher_.grant(real_steps_per_match + real_steps_per_matched_byte * (end - start));
+      spend_on(0);
       from = start == end ? end + 1 : end;
       // An empty match right after another match does not count.
       if (std::exchange(previous_end, end) == end || ++count < command.number) continue;
@@ -336,7 +356,7 @@ class Editor {
       if (scratch_.size() > largest_space) break;
     }
     scratch_.append(text.substr(copied));
-    matcher_.spend(command.insertions.size());
+    spend_on(command.insertions.size() * bytes_copied_per_step);
     check_growth(scratch_.size());
   }
 
@@ -347,7 +367,9 @@ class Editor {
   bool replaced_ = false;
   bool owes_newline_ = false;
   std::uint32_t line_number_ = 0;
-  regex::Matcher matcher_;
+  Pace pace_;
+  regex::Matcher& matcher_ = pace_.matcher();
+  std::int64_t work_left_;
   const regex::Regex* last_pattern_ = nullptr;
   std::vector<Range> ranges_;
   Space pattern_;
@@ -360,10 +382,9 @@ class Editor {
 }  // namespace
 
 Edit edit(const Script& script, std::span<const std::string_view> inputs, bool quiet) {
-  std::int64_t budget = base_budget;
-  for (const std::string_view input : inputs)
-    budget += budget_per_byte * static_cast<std::int64_t>(input.size());
-  return Editor(script, inputs, quiet, budget).run();
+  std::size_t size = 0;
+  for (const std::string_view input : inputs) size += input.size();
+  return Editor(script, inputs, quiet, size).run();
 }
 
 }  // namespace spry::utilities::sed_script

@@ -13,6 +13,10 @@ namespace {
 
 // Generous, since the real sed is no faster on a line than this one.
 constexpr std::size_t largest_sed_input = std::size_t{1} << 20;
+// The real one may read very little before it quits.
+constexpr std::size_t largest_input_to_quit = std::size_t{384} << 10;
+// Any line may turn out to be one that only the real one can match.
+constexpr std::size_t largest_doubtful_input = std::size_t{8} << 10;
 constexpr std::size_t longest_script = std::size_t{64} << 10;
 constexpr std::size_t read_block = 4096;
 
@@ -73,6 +77,20 @@ void stop_after(const sed_script::Edit& edit, Filter& filter) {
   }
 }
 
+/// It is less where reading or editing could be in vain.
+std::size_t largest_input_for(const sed_script::Script& script) {
+  std::size_t largest = largest_sed_input;
+  for (const sed_script::Command& command : script.commands) {
+    if (command.name == 'q' || command.name == 'Q') largest = largest_input_to_quit;
+    const Ref<regex::Regex>& pattern = command.pattern ? command.pattern : command.first.pattern;
+    if (command.highest_group > 0 && pattern &&
+        pattern->submatches != regex::Submatches::preferred_path) {
+      return largest_doubtful_input;
+    }
+  }
+  return largest;
+}
+
 Outcome run_script(Host& host, const sed_script::Script& script, bool quiet, Filter& filter) {
   std::vector<std::string_view> texts;
   for (const Input& input : filter.inputs()) {
@@ -108,7 +126,8 @@ Outcome run_sed(Host& host, Arguments arguments) {
   if (!reads_as_c(host, request.script)) return decline("locale");
 
   Filter filter(host, arguments);
-  if (const char* reason = filter.load(operands, largest_sed_input)) return decline(reason);
+  if (const char* reason = filter.load(operands, largest_input_for(*script)))
+    return decline(reason);
   return run_script(host, *script, request.quiet, filter);
 }
 
