@@ -8,6 +8,7 @@ time, the best of several runs. The status is 1 if any is above 1.10.
 import argparse
 import os
 import re
+import shutil
 import subprocess
 import sys
 import tempfile
@@ -87,11 +88,17 @@ def instructions(script: str) -> int:
 
 
 def by_instructions(shell: str, command: str) -> float:
-    Path("script").write_text(f"{command} >out 2>&1; :")
-    subprocess.run([shell, "--profile", "profile", "script"], check=True)
-    real = instructions(command) + INSTRUCTIONS_TO_START
-    has_declined = "\nspawn\t" in Path("profile").read_text()
-    return instructions(f"{shell} script") / real + has_declined
+    # valgrind sets LD_PRELOAD, which turns the utilities off and calls for the spry-host beside.
+    alone = shutil.copy(shell, "alone")
+    costs = []
+    for text in ":", f"{command} >out 2>&1; :":
+        Path("script").write_text(f"unset LD_PRELOAD; {text}")
+        costs.append(instructions(f"./{alone} --profile profile script"))
+    profile = Path("profile").read_text()
+    if "LD_PRELOAD, set-id" in profile:
+        sys.exit("the utilities were off")
+    has_declined = "\nspawn\t" in profile
+    return (costs[1] - costs[0]) / (instructions(command) + INSTRUCTIONS_TO_START) + has_declined
 
 
 def main() -> int:

@@ -155,6 +155,8 @@ SPRY_CASES(changing_reports_a_failure_half_way_as_gnu_does) {
   Call call = in_tidy_tree(
       {directory("shut", 0555), file("shut/it's"), file("shut/é\t$x"), file("shut/a:b", "", 0444)});
   call.as_nobody = true;
+  // Plain names too, so that calibration does not blame the others.
+  expect_in_process(check, call, {"rm -f a shut/a:b", "mkdir new shut/new", "touch a shut/new"});
   for (const char* locale : {"LC_ALL=C", "LC_ALL=C.UTF-8"}) {
     call.environment = {locale};
     expect_in_process(check, call,

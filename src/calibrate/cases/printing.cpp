@@ -107,8 +107,8 @@ SPRY_CASES(uname_agrees_with_gnu) {
 }
 
 SPRY_CASES(arch_and_id_agree_with_gnu) {
-  compare_generated(check, "arch", 8, 1, [](Random&) { return Call{}; });
-  compare_generated(check, "id", 16, 1, [](Random& random) {
+  compare_generated(check, "arch", 20, 1, [](Random&) { return Call{}; });
+  compare_generated(check, "id", 30, 1, [](Random& random) {
     return Call{{random.pick({"-u", "-g"})}};
   });
   expect_declined(check, {}, {"arch -k", "id", "id -un", "id -u root"});

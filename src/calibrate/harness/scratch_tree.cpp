@@ -22,7 +22,8 @@ constexpr time_t long_ago = 1'000'000'000;
 
 std::string temporary_folder() {
   const char* folder = std::getenv("TMPDIR");
-  return folder != nullptr && folder[0] == '/' ? folder : "/tmp";
+  if (folder != nullptr && folder[0] == '/') return folder;
+  return access("/dev/shm", W_OK) == 0 ? "/dev/shm" : "/tmp";  // A disk would double the time.
 }
 
 std::vector<std::string> paths_in(const std::string& folder) {

@@ -24,7 +24,7 @@ class Pace {
   }
 
  private:
-  static constexpr std::size_t steps_to_start = 96'000;
+  static constexpr std::size_t steps_to_start = 56'000;
   // By then, to go on is nearly always cheaper than to start again. This only bounds the wait.
   static constexpr std::size_t steps_after_trial = 8'000'000;
   static constexpr std::size_t trial_share = 16;

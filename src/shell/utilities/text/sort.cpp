@@ -98,8 +98,9 @@ Outcome run_sort(Host& host, Arguments arguments) {
   SortRequest request;
   if (const char* reason = read_options(options, request)) return decline(reason);
   Filter filter(host, arguments);
-  if (const char* reason = filter.load(options.operands(), largest_sort_input))
-    return decline(reason);
+  // The real one finds each line's first key only once.
+  const std::size_t limit = largest_sort_input / (1 + request.order.keys.size());
+  if (const char* reason = filter.load(options.operands(), limit)) return decline(reason);
   std::vector<Line> lines;
   for (const Input& input : filter.inputs()) {
     if (has_nul(input.bytes())) return decline("binary input");

@@ -12,9 +12,9 @@ namespace spry::utilities::sed_script {
 namespace {
 
 // The least that the real sed spends, in the matcher's steps.
-constexpr std::size_t real_steps_per_line = 16;
-constexpr std::size_t real_steps_per_search = 8;
-constexpr std::size_t real_bytes_per_step = 4;
+constexpr std::size_t real_steps_per_line = 6;
+constexpr std::size_t real_steps_per_search = 4;
+constexpr std::size_t real_bytes_per_step = 8;
 constexpr std::size_t real_steps_per_match = 100;
 constexpr std::size_t real_steps_per_matched_byte = 2;
 
