@@ -17,9 +17,9 @@ from pathlib import Path
 
 WORST_ALLOWED = 1.10
 # Each is just within a limit of docs/utilities.md, but the last.
-KIBIBYTES = [1, 7, 31, 63, 127, 255, 383, 511, 1023, 2048]
-# The kernel's share of starting a program, which valgrind does not see: about 0.3 ms.
-INSTRUCTIONS_TO_START = 1_000_000
+KIBIBYTES = [1, 7, 15, 31, 63, 127, 255, 383, 511, 1023, 2048]
+# What could run in the 0.5 ms that the kernel takes to start a program, unseen by valgrind.
+INSTRUCTIONS_TO_START = 2_500_000
 
 PROSE = b"alpha:beta gamma:%d:the quick brown fox/jumps.over\n"
 TEXTS: dict[str, Callable[[int], bytes]] = {

@@ -99,7 +99,7 @@ Outcome run_sort(Host& host, Arguments arguments) {
   if (const char* reason = read_options(options, request)) return decline(reason);
   Filter filter(host, arguments);
   // The real one finds each line's first key only once.
-  const std::size_t limit = largest_sort_input / (1 + request.order.keys.size());
+  const std::size_t limit = largest_sort_input / (1 + 3 * request.order.keys.size());
   if (const char* reason = filter.load(options.operands(), limit)) return decline(reason);
   std::vector<Line> lines;
   for (const Input& input : filter.inputs()) {

@@ -83,7 +83,7 @@ const char* make_rules(Host& host, const TrRequest& request, Arguments operands,
   return nullptr;
 }
 
-Buffer apply(const TrRequest& request, const Rules& rules, std::string_view text) {
+Buffer transformed(const TrRequest& request, const Rules& rules, std::string_view text) {
   Buffer output;
   char* const bytes = output.reserve(text.size());
   std::size_t size = 0;
@@ -126,7 +126,7 @@ Outcome run_tr(Host& host, Arguments arguments) {
     return decline(reason);
   Filter filter(host, arguments);
   if (const char* reason = filter.load({}, largest_tr_input)) return decline(reason);
-  return filter.finish(apply(request, rules, filter.only_text()).view());
+  return filter.finish(transformed(request, rules, filter.only_text()).view());
 }
 
 }  // namespace spry::utilities
