@@ -109,11 +109,20 @@ class Compiler {
                                          needs_expansion(subscript), Program{.source = subscript});
     arguments_ += static_cast<std::size_t>(std::ranges::count(subscript, argument_marker));
     if (element->needs_expansion) return element;
-    nested([&] {
-      Compiler inner(subscript, grammar_, arena_, resolver_);
-      inner.depth_ = depth_;
-      element->index = inner.compile();
-    });
+    // Each level reads the text again, to find its end.
+    if (subscript_depth_ < deepest_subscripts) {
+      nested([&] {
+        Compiler inner(subscript, grammar_, arena_, resolver_);
+        inner.depth_ = depth_;
+        inner.subscript_depth_ = subscript_depth_ + 1;
+        element->index = inner.compile();
+      });
+    } else {
+      element->index.error = Error::subscripts_too_deep;
+    }
+    if (element->index.error == Error::too_deep ||
+        element->index.error == Error::subscripts_too_deep)
+      fail(element->index.error);
     return element;
   }
 
@@ -312,6 +321,7 @@ class Compiler {
   std::uint32_t last_position_ = 0;
   std::size_t arguments_ = 0;
   int depth_ = 0;
+  int subscript_depth_ = 0;
 };
 
 }  // namespace

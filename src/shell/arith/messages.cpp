@@ -48,6 +48,7 @@ const char* extended_reason(Error error) {
     case Error::digit_beyond_base: return "value too great for base";
     case Error::division_by_zero: return "division by 0";
     case Error::negative_exponent: return "exponent less than 0";
+    case Error::subscripts_too_deep: return "subscripts nested more than 100 deep";
     case Error::endless_recursion: return "expression recursion level exceeded";
     default: return posix_reason(error);
   }

@@ -86,6 +86,7 @@ enum class Error : std::uint8_t {
   missing_digits,
   digit_beyond_base,
   too_deep,
+  subscripts_too_deep,
   // In the values.
   division_by_zero,
   negative_exponent,
@@ -148,6 +149,7 @@ struct Argument {
 enum class Grammar : std::uint8_t { posix, extended };
 
 constexpr int deepest_nesting = 2500;
+constexpr int deepest_subscripts = 100;
 
 /// `text` must outlive the program.
 Program compile(std::string_view text, Grammar grammar, Arena& arena, Resolver& resolver);

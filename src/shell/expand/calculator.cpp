@@ -15,9 +15,6 @@ using arith::Program;
 
 namespace {
 
-/// How deep the texts of variables may refer to one another, as in bash.
-constexpr int deepest_evaluation = 1024;
-
 /// Its variables last until the running command ends.
 class PassingResolver final : public arith::Resolver {
  public:
@@ -117,10 +114,10 @@ bool Calculator::run_text(std::string_view text, const Argument* arguments, std:
   result = 0;
   if (text.empty() && grammar(expander_) == arith::Grammar::extended) return true;
   if (stack_is_low()) return on_fresh_stack([&] { return run_text(text, arguments, result); });
+  int& depth = expander_.nesting().depth;
+  if (depth >= Nesting::deepest) return fail({arith::Error::endless_recursion}, text, arguments);
+  const Restore deeper(depth, depth + 1);
   ExpressionCache& cache = expander_.expressions();
-  if (cache.depth >= deepest_evaluation)
-    return fail({arith::Error::endless_recursion}, text, arguments);
-  const Restore deeper(cache.depth, cache.depth + 1);
   state::Variables& variables = expander_.state().variables;
   const bool is_posix = grammar(expander_) == arith::Grammar::posix;
   if (auto* entry =

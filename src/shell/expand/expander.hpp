@@ -60,6 +60,15 @@ struct KnownPatterns {
   const KnownPatterns* next;
 };
 
+/// Texts that are being expanded or evaluated inside one another: the values of variables in
+/// arithmetic, subscripts and prompts.
+struct Nesting {
+  static constexpr int deepest = 1024;  // As in bash's arithmetic.
+
+  int depth = 0;
+  bool prompt_is_too_deep = false;  // A prompt hides its errors, so this tells those around it.
+};
+
 /// Turns words into text, fields and patterns, and holds what the expansions in this folder share.
 /// A function that returns bool gives false, after reporting why, for an expansion error.
 class Expander {
@@ -208,6 +217,7 @@ class Expander {
   Workspace& workspace() { return space_; }
   Characters& characters() { return characters_; }
   ExpressionCache& expressions() { return expressions_; }
+  Nesting& nesting() { return nesting_; }
   bool takes_shortcuts() const { return state_.variables.shortcuts().interpreter; }
   Builder builder(Builder::Goal goal) { return {goal, space_, state_, arena_}; }
   std::string_view decimal(std::int64_t number) { return arena_.copy(Decimal(number)); }
@@ -234,6 +244,7 @@ class Expander {
   Workspace space_;
   Characters characters_;
   ExpressionCache expressions_;
+  Nesting nesting_;
   Severity severity_ = Severity::shell;
 };
 

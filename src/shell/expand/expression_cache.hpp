@@ -40,9 +40,6 @@ class ExpressionCache {
   /// Null for a text that is not worth keeping yet, or whose entry is running.
   Entry* find(std::string_view text, state::Variables& variables);
 
-  /// How many evaluations of text are under way.
-  int depth = 0;
-
  private:
   std::unique_ptr<std::array<Entry, 64>> entries_;
 };

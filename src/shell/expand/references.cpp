@@ -10,9 +10,6 @@
 namespace spry::expand {
 namespace {
 
-/// A subscript can lead through a nameref to itself, without passing through arithmetic.
-constexpr int deepest_subscript = 1000;
-
 bool locate_by_text(Expander& expander, state::Variable& array, std::string_view subscript,
                     bool expands_keys, Reference& result) {
   result = {&array, Reference::Kind::every, 0, expander.arena().copy(subscript)};
@@ -45,8 +42,8 @@ bool is_reference(const Expander& expander, std::string_view text) {
 bool expand_subscript(Expander& expander, std::string_view source, std::string_view& result) {
   if (stack_is_low())
     return on_fresh_stack([&] { return expand_subscript(expander, source, result); });
-  int& depth = expander.expressions().depth;
-  if (depth >= deepest_subscript)
+  int& depth = expander.nesting().depth;
+  if (depth >= Nesting::deepest)
     return expander.fail({source, ": expression recursion level exceeded"});
   const Restore deeper(depth, depth + 1);
   const Fragment fragment(expander);

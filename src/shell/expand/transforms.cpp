@@ -1,6 +1,9 @@
 // ${v@Q} and the other transforms.
 
+#include <algorithm>
+
 #include "base/quoting.hpp"
+#include "base/restore.hpp"
 #include "shell/expand/subject.hpp"
 #include "shell/state/declarations.hpp"
 #include "shell/syntax/fragments.hpp"
@@ -30,6 +33,16 @@ std::string_view unescaped(Expander& expander, std::string_view text) {
   source += '\'';
   const auto words = syntax::parse_words(source, expander.arena());
   return words && words->size() == 1 ? words->front().first->text() : text;
+}
+
+bool expand_as_prompt(Expander& expander, const syntax::Extended& form, std::string_view& text) {
+  Nesting& nesting = expander.nesting();
+  nesting.prompt_is_too_deep = nesting.depth >= Nesting::deepest;
+  if (nesting.prompt_is_too_deep)
+    return expander.fail({form.source, ": prompts nested more than 1024 deep"});
+  const Restore deeper(nesting.depth, nesting.depth + 1);
+  text = expander.substituter().expand_prompt(expander.arena().copy(text));
+  return !nesting.prompt_is_too_deep;
 }
 
 void become_list(Expander& expander, Subject& subject, Fields items) {
@@ -108,9 +121,8 @@ bool transform_each(Expander& expander, const syntax::Extended& form, Items item
       for (std::string_view& item : items) item = unescaped(expander, item);
       return true;
     case 'P':
-      for (std::string_view& item : items)
-        item = expander.substituter().expand_prompt(expander.arena().copy(item));
-      return true;
+      return std::ranges::all_of(
+          items, [&](std::string_view& item) { return expand_as_prompt(expander, form, item); });
     case 'Q':
     case 'K':
     case 'k':
