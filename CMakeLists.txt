@@ -30,6 +30,10 @@ if(PROJECT_IS_TOP_LEVEL)
   set(CMAKE_ARCHIVE_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/lib)
 endif()
 
+if(POLICY CMP0167)
+  cmake_policy(SET CMP0167 OLD) # Not every distribution ships Boost's own CMake package.
+endif()
+
 include(GNUInstallDirs)
 include(cmake/Flags.cmake)
 include(cmake/Folders.cmake)
