@@ -232,10 +232,13 @@ bool assign_declared_list(Context& context, Arguments so_far,
        (!is_local || options.inherits || state.variables.is_own_local(named)));
   expand::List list;
   if (!expand::expand_list(context.expander, assignment, is_associative, list)) return false;
+  // In a function a refusal is left to the built-in, unless only the value is refused.
+  const bool goes_on = state.in_function && !options.prefers_local &&
+                       !(named.is_readonly() && (!is_local || state.variables.is_own_local(named)));
   Declarer declarer(context, options);
   return declarer.declare(
              {.name = assignment.name, .appends = assignment.appends, .list = &list}) ||
-         (is_local && declarer.flow() == state::Flow::next);
+         (goes_on && declarer.flow() == state::Flow::next);
 }
 
 }  // namespace spry::builtins
