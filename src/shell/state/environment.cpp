@@ -84,8 +84,8 @@ char* const* Variables::environment() {
   environment_.reserve(listed_for_export_.size() + 2);
   environment_.assign(1, nullptr);
   bool has_computed = false;
-  for (std::size_t i = 0; i < listed_for_export_.size(); ++i) {
-    Variable& variable = *listed_for_export_[i];
+  for (Variable* listed : listed_for_export_) {
+    Variable& variable = *listed;
     if (settings_.rules->exports_program_path && same_text(variable.name, "_")) continue;
     char* const entry = entry_of(variable);
     if (entry == nullptr) continue;
