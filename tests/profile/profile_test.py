@@ -44,7 +44,7 @@ class Recording(ProfileCase):
     def test_counts_by_line_function_and_program(self) -> None:
         self.need_utilities()
         self.profile(TOUR)
-        self.assertRegex(self.report(), r"^1 shell in [\d.]+ ms: 4 spawns, 1 fork, 2 utility calls")
+        self.assertRegex(self.report(), r"^\d+% .*, by 1 shell in [\d.]+ ms: 4 spawns, 1 fork, 2 utility calls")
         lines = self.table("By line")
         counts = [lines[f"s:{line}"][SPAWNS:] for line in (2, 5, 6, 7)]
         self.assertEqual(counts, [[0, 0, 2], [1, 1, 0], [1, 0, 0], [2, 0, 0]])
@@ -63,13 +63,26 @@ class Recording(ProfileCase):
             self.table("Why real programs ran"),
             [
                 "sleep: no in-process version",
-                "sed: unknown option",
+                "sed: unknown option --version",
                 "cat: the program was found by a relative path",
-                "cat: a job or exec needs a process",
-                "cat: SPRY_DISABLE, LD_PRELOAD, set-id or a trap on SIGCHLD",
+                "cat: a job needs a process",
+                "cat: SPRY_DISABLE",
             ],
         )
         self.assertIn("s:6: sed --version\n", self.report())
+
+    def test_tells_real_work_from_what_could_be_avoided(self) -> None:
+        self.need_utilities()
+        (self.folder / "helper").write_text("#!/bin/sh\n:\n")
+        (self.folder / "helper").chmod(0o755)
+        self.profile("make -v; : $(:) $(basename a); $SH -c :; sed --version; sed --version; ./helper; :")
+        lines = self.report().splitlines()
+        self.assertRegex(lines[0], "^50% of the avoidable processes avoided")
+        self.assertRegex(lines[1], "^3 avoided and 3 left. Real work: 1 program in ")
+        self.assertRegex(lines[2], "^1 script ran under another shell")
+        self.assertEqual(lines[-3], "What would gain most")
+        self.assertRegex(lines[-2], "helper: it runs under another shell .* spry --with$")
+        self.assertRegex(lines[-1], r"sed: unknown option --version \(2 times\)")
 
     def test_finds_the_slow_line_of_a_quick_loop(self) -> None:
         self.profile(
@@ -92,9 +105,9 @@ class Recording(ProfileCase):
         (self.folder / "Makefile").write_text(
             f"all: {targets}\n{targets}: ; cd / && $(SHELL) -c 'sleep 0; :'; :\n"
         )
-        done = self.run_program("make", "-sj8", f"SHELL={self.shell}", SPRY_PROFILE="p")
+        done = self.run_program("make", "-sj8", f"SHELL={self.shell}", SPRY_PROFILE="p", SPRY_DISABLE="nested,utilities")
         self.assertEqual((done.returncode, done.stderr), (0, ""))
-        self.assertRegex(self.report(), r"^80 shells in [\d.]+ ms: 80 spawns, 0 forks.*\n\n")
+        self.assertRegex(self.report(), r", by 80 shells in [\d.]+ ms: 80 spawns, 0 forks.*\n.*\n\n")
         self.assertEqual(self.table("By line")["-c 'sleep 0; :':1"][SPAWNS], 40)
 
     def test_times_an_exec_only_if_a_shell_sees_its_end(self) -> None:
@@ -108,7 +121,7 @@ class Recording(ProfileCase):
         for _ in range(2):
             self.spry("--profile", "p", "-c", ":")
         self.spry("-c", ":", SPRY_PROFILE="p")
-        self.assertRegex(self.report(), "^2 shells")
+        self.assertRegex(self.report(), ", by 2 shells")
 
     def test_a_killed_shell_leaves_what_was_running(self) -> None:
         self.profile("sleep 0\nsleep 0 & kill -9 $$\n")

@@ -11,6 +11,7 @@
 #include "base/restore.hpp"
 #include "shell/exec/observers.hpp"
 #include "shell/exec/startup.hpp"
+#include "shell/profile/format.hpp"
 #include "shell/profile/hooks.hpp"
 
 namespace spry::exec {
@@ -115,22 +116,33 @@ std::optional<ShellCall> NestedShells::recognize(Arguments arguments,
                                                  const state::Location& location) {
   state::State& state = shell_.state;
   if (location.path == nullptr || !state.variables.trusts_environment) return std::nullopt;
-  if (!state.shortcuts().nested && state.variables.exported_text("SPRY_ADOPT") == nullptr)
-    return std::nullopt;
-  return finder_.find(arguments, location);
+  const char* setting = state.variables.exported_text("SPRY_ADOPT");
+  const bool adopts = setting != nullptr && std::string_view(setting) == "1";
+  const bool is_profiled = profile::recorder != nullptr;
+  if (!state.shortcuts().nested && !adopts && !is_profiled) return std::nullopt;
+  const std::optional<ShellCall> call = finder_.find(arguments, location, adopts || is_profiled);
+  const bool is_others = call && call->is_adopted && !adopts;
+  if (call && is_profiled)
+    profile::recorder->note_decline(is_others ? profile::other_shell.data()
+                                              : "a script may ask for its parent");
+  return is_others ? std::nullopt : call;
 }
 
-bool NestedShells::can_nest(const ShellCall& call, bool replaces) {
+/// Null if the call can run in this process.
+const char* NestedShells::obstacle_to(const ShellCall& call, bool replaces) {
   state::State& state = shell_.state;
   const state::Shortcuts shortcuts = state.shortcuts();
   const Level* level = shell_.subshells.innermost();
-  if (!shortcuts.nested || !shortcuts.subshell || state.controls_jobs ||
-      depth_ >= most_nested_shells)
-    return false;
-  // An exec makes no process, and leaves nothing of the old shell behind.
-  if (level == nullptr ? replaces : level->spec().needs_process) return false;
-  return plain_operand(call.argv) && state.jobs.by_currency().empty() &&
-         has_same_observers(state) && surely_fits_exec(call.argv, state.variables.environment());
+  if (!shortcuts.nested || !shortcuts.subshell) return state.why_shortcuts_are_off();
+  if (state.controls_jobs || (level != nullptr && level->spec().needs_process))
+    return "a job needs a process";
+  // That makes no process, and leaves nothing of the old shell behind.
+  if (level == nullptr && replaces) return "exec replaces the shell";
+  if (depth_ >= most_nested_shells) return "shells are nested too deep";
+  if (!plain_operand(call.argv)) return "the new shell reads its input, or has an unusual option";
+  if (!state.jobs.by_currency().empty()) return "the shell has jobs";
+  if (!has_same_observers(state)) return "the new shell has a profile or a log of its own";
+  return surely_fits_exec(call.argv, state.variables.environment()) ? nullptr : "too long for exec";
 }
 
 bool NestedShells::may_ask_for_parent(const ShellCall& call) const {
@@ -156,7 +168,9 @@ void NestedShells::live(Arguments argv) {
 }
 
 std::optional<Flow> NestedShells::run(const ShellCall& call, bool replaces) {
-  if (!can_nest(call, replaces)) return std::nullopt;
+  const char* obstacle = obstacle_to(call, replaces);
+  if (profile::recorder != nullptr) profile::recorder->note_decline(obstacle);
+  if (obstacle != nullptr) return std::nullopt;
   if (replaces) {
     live(call.argv);
     return Flow::exit;

@@ -28,7 +28,7 @@ class NestedShells {
   const std::string& own_path() { return finder_.own_path(); }
 
  private:
-  bool can_nest(const ShellCall& call, bool replaces);
+  const char* obstacle_to(const ShellCall& call, bool replaces);
   void live(Arguments argv);
 
   Shell& shell_;

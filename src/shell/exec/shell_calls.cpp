@@ -40,11 +40,6 @@ bool ShellFinder::may_run(const char* path, const struct stat& status) const {
          sys::check_access(state_.directory.handle(), path, X_OK, 0) == 0;
 }
 
-bool ShellFinder::adopts() const {
-  const char* setting = state_.variables.exported_text("SPRY_ADOPT");
-  return setting != nullptr && std::string_view(setting) == "1";
-}
-
 Arguments ShellFinder::joined(std::initializer_list<Arguments> lists) {
   std::size_t size = 0;
   for (const Arguments list : lists) size += list.size();
@@ -60,7 +55,8 @@ std::optional<ShellCall> ShellFinder::call_of_program(const char* path, const st
   if (own_path().empty()) return std::nullopt;
   if (identity_of(status) == own_)
     return may_run(path, status) ? std::optional(ShellCall{joined({head, rest})}) : std::nullopt;
-  if (!adopts() || !spawn::is_system_shell(path, status, head[0]) || !may_run(path, status))
+  if (!sees_system_shells_ || !spawn::is_system_shell(path, status, head[0]) ||
+      !may_run(path, status))
     return std::nullopt;
   const Arguments argv = joined({head, rest});
   return spawn::takes_arguments(argv.subspan(1)) ? std::optional(ShellCall{argv, true})
@@ -99,7 +95,9 @@ std::optional<ShellCall> ShellFinder::call_of_script(const char* path, std::stri
   return call_of_program(found.c_str(), status, head, arguments);
 }
 
-std::optional<ShellCall> ShellFinder::find(Arguments arguments, const state::Location& location) {
+std::optional<ShellCall> ShellFinder::find(Arguments arguments, const state::Location& location,
+                                           bool sees_system_shells) {
+  sees_system_shells_ = sees_system_shells;
   const char* path = location.path;
   const std::uint32_t hash = hash_text(path);
   std::uint32_t& known = machine_code_[hash % machine_code_.size()];

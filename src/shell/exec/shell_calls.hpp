@@ -32,7 +32,8 @@ class ShellFinder {
   /// Results go in `arena`.
   ShellFinder(state::State& state, Arena& arena) : state_(state), arena_(arena) {}
 
-  std::optional<ShellCall> find(Arguments arguments, const state::Location& location);
+  std::optional<ShellCall> find(Arguments arguments, const state::Location& location,
+                                bool sees_system_shells);
 
   /// The program to start for an adopted call; empty if it cannot be found.
   const std::string& own_path();
@@ -47,7 +48,6 @@ class ShellFinder {
   static Identity identity_of(const struct stat& status) { return {status.st_dev, status.st_ino}; }
   Identity identity_of(const char* path) const;
   bool may_run(const char* path, const struct stat& status) const;
-  bool adopts() const;
   std::optional<ShellCall> call_of_program(const char* path, const struct stat& status,
                                            Arguments head, Arguments rest);
   std::optional<ShellCall> call_of_script(const char* path, std::string_view text,
@@ -58,6 +58,7 @@ class ShellFinder {
   Arena& arena_;
   std::optional<std::string> own_path_;
   Identity own_;
+  bool sees_system_shells_ = false;
   std::array<std::uint32_t, 32> machine_code_{};  // Hashes of paths not worth another look.
 };
 

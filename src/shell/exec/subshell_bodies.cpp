@@ -4,6 +4,7 @@
 #include "shell/exec/ending.hpp"
 #include "shell/exec/traps.hpp"
 #include "shell/exec/walker.hpp"
+#include "shell/profile/hooks.hpp"
 
 namespace spry::exec {
 
@@ -29,8 +30,10 @@ state::Process SubshellBodies::run(const SubshellSpec& spec, FunctionRef<void()>
   if (stack_is_low()) [[unlikely]]
     return on_fresh_stack([&] { return run(spec, work); });
   Level level(subshells, spec);
+  const std::int64_t mark = profile::recorder != nullptr ? profile::recorder->utility_mark() : 0;
   const int wait_status = run_level(level, work);
   if (level.owns_process()) end_process(state, io, wait_status);
+  if (profile::recorder != nullptr && level.successor == 0) profile::recorder->count_avoided(mark);
   return {level.successor, wait_status};
 }
 

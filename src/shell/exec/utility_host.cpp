@@ -10,6 +10,7 @@
 #include <utility>
 
 #include "shell/exec/verify.hpp"
+#include "shell/profile/format.hpp"
 #include "shell/profile/hooks.hpp"
 #include "shell/utilities/identity/identity.hpp"
 #include "shell/utilities/table.hpp"
@@ -162,7 +163,10 @@ utilities::Outcome run(const utilities::Utility& utility, const UtilityCall& cal
   if (instructs_loader(environment)) return utilities::decline("a variable for the dynamic loader");
   call.io.give_back_read_ahead();
   try {
-    return run_on_host(utility, identity->model, host, call);
+    const utilities::Outcome outcome = run_on_host(utility, identity->model, host, call);
+    if (profile::recorder != nullptr && outcome.declined != nullptr)
+      profile::recorder->note_option(host.last_option);
+    return outcome;
   } catch (const Killed& killed) {
     return {call.programs.end_utility_by(killed.signal)};
   }
@@ -180,10 +184,11 @@ std::optional<int> try_utility(const UtilityCall& call) {
 }
 
 void announce_program(const Program& program, state::State& state, bool is_exec) {
-  const char* reason = "no in-process version";
+  const char* reason = profile::no_own_version.data();
   if (utility_for(program) != nullptr) {
-    reason = state.shortcuts().utilities ? "a job or exec needs a process"
-                                         : "SPRY_DISABLE, LD_PRELOAD, set-id or a trap on SIGCHLD";
+    reason = !state.shortcuts().utilities ? state.why_shortcuts_are_off()
+             : is_exec                    ? "exec replaces the shell"
+                                          : "a job needs a process";
   }
   profile::recorder->prepare_program(program.arguments, reason);
   if (is_exec) profile::recorder->record_exec();

@@ -61,4 +61,14 @@ void append_command(Buffer& output, std::span<const std::string_view> words, std
   }
 }
 
+std::string milliseconds(std::int64_t nanoseconds) {
+  const std::int64_t microseconds = nanoseconds / 1000;
+  const Decimal fraction(1000 + microseconds % 1000);
+  return concatenate({Decimal(microseconds / 1000), ".", fraction.view().substr(1)});
+}
+
+std::string counted(std::int64_t count, std::string_view noun) {
+  return concatenate({Decimal(count), " ", noun, count == 1 ? "" : "s"});
+}
+
 }  // namespace spry::profile

@@ -36,6 +36,7 @@ constexpr Layout layouts[] = {
     {"fork", Kind::fork, {&Record::line, &Record::time, &Record::relative}, {&Record::reason}},
     {"reap", Kind::reap, {&Record::time, &Record::relative, &Record::status}, {}},
     {"exit", Kind::exit, {&Record::time}, {}},
+    {"avoided", Kind::avoided, {&Record::calls}, {}},
 };
 
 /// `fields` is empty, or starts with the tab before the next one.

@@ -9,7 +9,18 @@
 
 namespace spry::profile {
 
-enum class Kind : std::uint8_t { shell, time, utility, span, spawn, exec, fork, reap, exit };
+enum class Kind : std::uint8_t {
+  shell,
+  time,
+  utility,
+  span,
+  spawn,
+  exec,
+  fork,
+  reap,
+  exit,
+  avoided
+};
 
 /// The fields that a kind does not have are zero or empty. Numbers are never negative, and texts
 /// are printable.

@@ -110,6 +110,7 @@ void Recorder::start_utility() { charge(); }
 void Recorder::end_utility(const std::string_view& name, const char* declined) {
   note_decline(declined);
   if (declined != nullptr) return;
+  ++utilities_run_;
   const std::int64_t elapsed = take_elapsed();
   Place place = current_ = here();
   place.utility = &name;
@@ -128,6 +129,7 @@ void Recorder::prepare_program(std::span<const std::string_view> words, const ch
   charge();
   words_ = words;
   reason_ = declined_ != nullptr ? std::exchange(declined_, nullptr) : reason;
+  if (!option_.empty()) reason_ += " " + std::exchange(option_, {});
 }
 
 void Recorder::add_program(std::string_view kind, std::initializer_list<std::int64_t> numbers) {
@@ -155,10 +157,11 @@ void Recorder::record_fork(pid_t child, const char* reason) {
   if (child == 0) {
     writer_.restart(getpid());
     tallies_.clear();
-    skipped_ = 0;
+    skipped_ = avoided_ = 0;
     take_elapsed();
     last_flush_ = mark_;
   } else {
+    option_.clear();
     declined_ = nullptr;  // Starting that program is now the child's work.
     writer_.move_to(here());
     writer_.add("fork", {here().line, mark_, child}, {reason});
@@ -194,6 +197,7 @@ void Recorder::share_out_skipped() {
 
 void Recorder::add_tallies() {
   share_out_skipped();
+  writer_.add("avoided", {std::exchange(avoided_, 0)});
   for (const Tally& tally : tallies_.all()) {
     const Place& place = tally.place;
     writer_.move_to(place);

@@ -49,6 +49,14 @@ class Recorder {
   /// Says why the real program must run instead. It overrides the next `prepare_program`.
   void note_decline(const char* reason) { declined_ = reason; }
 
+  /// The option at which the utility that is about to decline has stopped, if any.
+  void note_option(std::string_view word) { option_ = word; }
+
+  /// Counts a subshell or a nested shell that has ended with no process, unless a utility has run
+  /// since `mark`: a forking shell might have run that in the same process.
+  std::int64_t utility_mark() const { return utilities_run_; }
+  void count_avoided(std::int64_t mark) { avoided_ += utilities_run_ == mark ? 1 : 0; }
+
   /// `words` must last until the spawn or the exec.
   void prepare_program(std::span<const std::string_view> words, const char* reason);
   void record_spawn(pid_t child);
@@ -84,7 +92,10 @@ class Recorder {
   std::uint32_t random_ = 1;
   int brief_spans_ = 0;
   const char* declined_ = nullptr;
-  const char* reason_ = nullptr;
+  std::string reason_;
+  std::string option_;
+  std::int64_t utilities_run_ = 0;
+  std::int64_t avoided_ = 0;
   std::span<const std::string_view> words_;
   Buffer command_;
 };

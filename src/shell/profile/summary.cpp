@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "base/text.hpp"
+#include "shell/profile/format.hpp"
 
 namespace spry::profile {
 namespace {
@@ -30,16 +31,6 @@ constexpr Column fork_columns[] = {{"forks", &Row::forks}};
 constexpr auto reason_columns = std::span(program_columns).first<2>();
 
 constexpr std::size_t column_width = 11;
-
-std::string milliseconds(std::int64_t nanoseconds) {
-  const std::int64_t microseconds = nanoseconds / 1000;
-  const Decimal fraction(1000 + microseconds % 1000);
-  return concatenate({Decimal(microseconds / 1000), ".", fraction.view().substr(1)});
-}
-
-std::string counted(std::int64_t count, std::string_view noun) {
-  return concatenate({Decimal(count), " ", noun, count == 1 ? "" : "s"});
-}
 
 void append_cell(Buffer& output, std::string_view text) {
   output.push_back(' ');
@@ -94,8 +85,9 @@ void count_in(Row& row, const Record& record) {
 }  // namespace
 
 void Summary::add(const Record& record) {
+  ledger_.add(record);
   if (record.kind == Kind::shell) ++shells_;
-  for (const Kind kind : {Kind::shell, Kind::span, Kind::reap, Kind::exit}) {
+  for (const Kind kind : {Kind::shell, Kind::span, Kind::reap, Kind::exit, Kind::avoided}) {
     if (record.kind == kind) return;
   }
   const std::string place = place_of(record);
@@ -109,6 +101,7 @@ void Summary::add(const Record& record) {
 }
 
 void Summary::add(const Span& span) {
+  ledger_.add(span);
   if (span.kind == Kind::shell && !span.duration) ++unfinished_shells_;
   if (span.kind != Kind::spawn && span.kind != Kind::exec) return;
   Row& reason = program_reasons_.intern(concatenate({span.name, ": ", span.reason}));
@@ -122,9 +115,11 @@ void Summary::add(const Span& span) {
 
 void Summary::print(Buffer& output, std::int64_t elapsed, bool was_cut,
                     std::size_t most_rows) const {
+  if (ledger_.is_complete()) output.append(ledger_.share_avoided());
   output.append(concatenate({counted(shells_, "shell"), " in ", milliseconds(elapsed), " ms: ",
                              counted(total_.spawns, "spawn"), ", ", counted(total_.forks, "fork"),
                              ", ", counted(total_.calls, "utility call"), " in-process\n"}));
+  if (ledger_.is_complete()) ledger_.print_balance(output);
   if (was_cut || unfinished_shells_ > 0) {
     output.append("The profile is cut short: a shell was killed, or is still running.\n");
   }
@@ -133,6 +128,7 @@ void Summary::print(Buffer& output, std::int64_t elapsed, bool was_cut,
   print_table(output, "By program", programs_, program_columns, most_rows);
   print_table(output, "Why subshells forked", fork_reasons_, fork_columns, most_rows);
   print_table(output, "Why real programs ran", program_reasons_, reason_columns, most_rows);
+  if (ledger_.is_complete()) ledger_.print_advice(output);
 }
 
 }  // namespace spry::profile

@@ -6,6 +6,7 @@
 
 #include "base/buffer.hpp"
 #include "base/name_table.hpp"
+#include "shell/profile/ledger.hpp"
 #include "shell/profile/reader.hpp"
 #include "shell/profile/timeline.hpp"
 
@@ -36,6 +37,7 @@ class Summary {
   NameTable<Row> programs_;
   NameTable<Row> fork_reasons_;
   NameTable<Row> program_reasons_;
+  Ledger ledger_;
   Row total_;
   std::int64_t shells_ = 0;
   std::int64_t unfinished_shells_ = 0;

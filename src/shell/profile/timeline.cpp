@@ -72,7 +72,8 @@ void Timeline::reap(const Record& record) {
 
 const std::vector<Span>& Timeline::add(const Record& record) {
   ended_.clear();
-  if (record.kind == Kind::time || record.kind == Kind::utility) return ended_;
+  if (record.kind == Kind::time || record.kind == Kind::utility || record.kind == Kind::avoided)
+    return ended_;
   earliest_ = std::min(earliest_.value_or(record.time), record.time);
   latest_ = std::max(latest_, sum(record.time, record.duration));
   switch (record.kind) {

@@ -68,4 +68,10 @@ Checkpoint::~Checkpoint() {
   static_cast<Settings&>(state_) = std::move(settings_);
 }
 
+const char* State::why_shortcuts_are_off() {
+  if (traps.action(SIGCHLD) != nullptr) return "a trap on SIGCHLD";
+  if (!variables.trusts_environment) return "the shell is set-id";
+  return variables.get("SPRY_DISABLE").value_or("").empty() ? "LD_PRELOAD" : "SPRY_DISABLE";
+}
+
 }  // namespace spry::state

@@ -44,6 +44,9 @@ class State : public Settings {
     return left;
   }
 
+  /// For the profiler, once a shortcut has been found off.
+  const char* why_shortcuts_are_off();
+
   /// Acts on the way in which a foreground job has ended or stopped, and takes its status.
   Flow follow_job(const Jobs::Outcome& outcome);
 

@@ -61,6 +61,9 @@ class Host : public Environment {
 
   Model model;
 
+  /// The word of the last option that was read, for the profiler to name.
+  std::string_view last_option;
+
  protected:
   ~Host() = default;
 };

@@ -17,6 +17,7 @@ char Options::next() {
   const std::string_view word = rest_[0];
   rest_ = rest_.subspan(1);
   if (word == "--") return finish();
+  host_.last_option = word;
   if (word[1] == '-') return next_long(word.substr(2));
   cluster_ = word.substr(1);
   return next_short();
@@ -35,6 +36,7 @@ bool Options::skip_operands() {
 }
 
 char Options::finish() {
+  host_.last_option = {};
   if (moved_.empty()) return end;
   for (const std::string_view operand : rest_) moved_.push_back(operand);
   rest_ = {};
