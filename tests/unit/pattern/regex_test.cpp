@@ -66,8 +66,9 @@ TEST(Regex, RefusesInvalidAndDisputedPatterns) {
   EXPECT_EQ(outcome(std::string(99, '(') + std::string(99, ')'), "", extended), "refused");
 }
 
-TEST(Regex, RefusesReferencesAmongGroupsThatMayBeEmpty) {
-  for (const char* pattern : {R"(^(.?)(.?).?\2\1$)", R"((a*)(b)\2\1)", R"((a?)b?\1\1)"})
+TEST(Regex, RefusesReferencesThatGlibcGetsWrong) {
+  for (const char* pattern :
+       {R"(^(.?)(.?).?\2\1$)", R"((a*)(b)\2\1)", R"((a?)b?\1\1)", R"((a?)\1^)", R"((.?)\b(a?)\2)"})
     EXPECT_EQ(outcome(pattern, "ab", extended), "refused") << pattern;
 }
 

@@ -76,6 +76,10 @@ class Emitter {
       case Kind::character: add({.code = Code::character, .operand = node.set}); break;
       case Kind::assertion:
         dispute(context.in_repeat);
+        // After a reference, glibc may test it at the place where that began.
+        dispute(references_ > 0 && Assertion{value} != Assertion::text_end);
+        // It also loses matches that have both a reference and the edge of a word.
+        dispute(tree_.referenced_groups != 0 && !is_anchor(Assertion{value}));
         // glibc ranks paths that end on different assertions by those, not by greed.
         if (context.in_alternative || !is_anchor(Assertion{value}))
           doubt(Submatches::if_unambiguous);
