@@ -108,6 +108,32 @@ NO_PROCESS = [
     for name, script, stdout in SHELL_CODE
 ]
 
+STAGES = [
+    Case(
+        "stages/resetting a trap needs no fork",
+        "trap : TERM; (trap - TERM); :",
+    ),
+    Case(
+        "stages/one that feeds a program forks for its child",
+        "f() { printenv LC_ALL; }; f | nl -w1 -s:; :",
+        "1:C\n",
+        forks=1,
+        spawns=2,
+        execs=2,
+    ),
+]
+
+BASH = [
+    Case(f"bash/{name}", f"exec /proc/self/exe --bash -c '{script}; :'", stdout, execs=None)
+    for name, script, stdout in [
+        ("a file's text", "echo a >f; echo $(<f)", "a\n"),
+        ("a here-string", "read v <<<a; echo $v", "a\n"),
+        ("mapfile", "mapfile -t a < <(echo a); echo $a", "a\n"),
+        ("a loop that reads", "while read v; do echo $v; done < <(echo a)", "a\n"),
+        ("lastpipe", "shopt -s lastpipe; echo a | read v; echo $v", "a\n"),
+    ]
+]
+
 WITNESS = [
     Case("witness/one serves all", TRAPS + "(/bin/kill -0 $$; :); " * 2 + ":", spawns=3, execs=2),
     Case("witness/none at the end", TRAPS + "v=$(/bin/kill -0 $$); :", spawns=1, execs=1),
@@ -167,6 +193,15 @@ def refused(call: str, error: str) -> Case:
 
 
 REFUSALS = [
+    Case(
+        "refused/a failed wait for output names its cause",
+        "{ v=$(printenv LC_ALL; :); } 2>f & wait; read v <f; echo ${v##*: }",
+        "Invalid argument\n",
+        None,
+        None,
+        None,
+        strace=("-e", "trace=?poll,ppoll", "-e", "inject=?poll,ppoll:error=EINVAL"),
+    ),
     refused("clone3", "ENOSYS"),
     refused("clone3", "EPERM"),
     refused("clone3", "EINVAL"),
@@ -183,4 +218,4 @@ REFUSALS = [
     ),
 ]
 
-CASES = SPAWNS + FORKS + IN_PLACE + NO_PROCESS + WITNESS + UTILITIES + NESTED + REFUSALS
+CASES = SPAWNS + FORKS + IN_PLACE + NO_PROCESS + WITNESS + STAGES + BASH + UTILITIES + NESTED + REFUSALS

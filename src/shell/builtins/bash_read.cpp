@@ -90,7 +90,7 @@ template <typename Protection>
   std::vector<std::string> fields{std::string(first)};
   while (fields.size() < names.size()) {
     fields.emplace_back(fields.size() + 1 < names.size() ? cutter.next(separators)
-                                                         : cutter.remainder(separators));
+                                                         : cutter.remainder_as_in_bash(separators));
   }
   for (std::size_t i = 0; i < names.size(); ++i) {
     if (!check_read_name(context, names[i]) ||
@@ -118,7 +118,7 @@ bool assign_line(Context& context, const BashRead& request, std::string_view lin
   if (names.empty()) return expand::assign_text(context.expander, variables.named("REPLY"), line);
   for (std::size_t i = 0; i < names.size(); ++i) {
     const std::string_view field =
-        i + 1 < names.size() ? cutter.next(separators) : cutter.remainder(separators);
+        i + 1 < names.size() ? cutter.next(separators) : cutter.remainder_as_in_bash(separators);
     if (!is_name(names[i]) || !variables.try_assign(variables.named(names[i]), field))
       return assign_fields_with_care(context, cutter, separators, field, names.subspan(i));
   }

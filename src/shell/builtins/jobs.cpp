@@ -60,7 +60,9 @@ Result run_jobs(Context& context, Arguments arguments) {
 }
 
 Result run_fg(Context& context, Arguments arguments) {
-  const Arguments ids = operands_of(arguments);
+  OptionReader options(context, arguments, "");
+  if (options.next(); options.failed()) return state::status_error;
+  const Arguments ids = options.operands();
   state::State& state = context.state;
   for (const std::string_view id : ids.empty() ? current_job : ids) {
     Job* job = find_controlled_job(context, id);
@@ -76,7 +78,9 @@ Result run_fg(Context& context, Arguments arguments) {
 }
 
 Result run_bg(Context& context, Arguments arguments) {
-  const Arguments ids = operands_of(arguments);
+  OptionReader options(context, arguments, "");
+  if (options.next(); options.failed()) return state::status_error;
+  const Arguments ids = options.operands();
   for (const std::string_view id : ids.empty() ? current_job : ids) {
     Job* job = find_controlled_job(context, id);
     if (job == nullptr) return context.state.rules->expansion_error_status;

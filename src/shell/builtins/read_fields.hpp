@@ -62,6 +62,19 @@ class FieldCutter {
     return rest_.empty() ? field : whole;
   }
 
+  /// The same, except that of several fields the last loses even blanks that were escaped.
+  std::string_view remainder_as_in_bash(const state::Separators& separators) {
+    if (!Protection::any) return remainder(separators);
+    FieldCutter ahead = *this;
+    ahead.next(separators);
+    std::string_view whole = remainder(separators);
+    while (!ahead.rest_.empty() && whole.size() > 1 &&
+           separators.match(whole.substr(whole.size() - 1)).kind == Kind::white_space) {
+      whole.remove_suffix(1);
+    }
+    return whole;
+  }
+
  private:
   using Kind = state::Separators::Kind;
 

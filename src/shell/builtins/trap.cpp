@@ -81,6 +81,10 @@ void show_all(Context& context, bool even_default) {
 
 void set_trap(Context& context, int condition, std::optional<std::string_view> action) {
   if (condition >= first_event) return context.state.command_traps.set(event_of(condition), action);
+  if (condition != Traps::on_exit && !action && context.state.is_undoable() &&
+      !signals::is_ignored(condition)) {
+    return context.state.traps.disinherit();  // A subshell has the default already.
+  }
   // A subshell's EXIT trap must run even if the shell is killed.
   if (condition != Traps::on_exit || (action && !action->empty())) context.evaluator.detach("trap");
   context.state.traps.set(condition, action);

@@ -16,6 +16,14 @@ namespace spry::exec {
 using state::Option;
 using syntax::NodeKind;
 
+namespace {
+
+bool is_announced(const syntax::Node& stage, syntax::Nodes stages, const SubshellSpec& spec) {
+  return stages.size() > 1 && stage.kind == NodeKind::simple && !spec.is_background;
+}
+
+}  // namespace
+
 /// Starts the stages from left to right. Those without a process of their own have ended.
 /// With `rest`, the last is left to the caller, who gets its input there.
 state::Launch Pipelines::launch(const syntax::Node& node, syntax::Nodes stages, SubshellSpec spec,
@@ -25,7 +33,15 @@ state::Launch Pipelines::launch(const syntax::Node& node, syntax::Nodes stages, 
   std::optional<Subshells::Pin> pin;
   spec.closes_coprocess = true;
   const bool all_are_hurried = spec.is_hurried;
-  for (std::size_t i = 0; i < stages.size(); ++i) {
+  std::size_t i = 0;
+  const auto later_run_in_shell = [&] {
+    return std::ranges::all_of(stages.subspan(i + 1), [&](const syntax::Node* stage) {
+      return seems_to_run_in_shell(expander, *stage);
+    });
+  };
+  const FunctionRef<bool()> question(later_run_in_shell);
+  if (!all_are_hurried && rest == nullptr) spec.others_run_in_shell = &question;
+  for (; i < stages.size(); ++i) {
     const bool is_final = i + 1 == stages.size();
     if (is_final && rest != nullptr) {
       *rest = spec.output->open_reader();
@@ -36,7 +52,11 @@ state::Launch Pipelines::launch(const syntax::Node& node, syntax::Nodes stages, 
     spec.output = is_final ? nullptr : &channels[i % 2].emplace(io, io::Channel::Use::stage);
     spec.is_hurried = all_are_hurried || !is_final;
     spec.fork_reason = reason_to_fork(expander, *stages[i], spec, stages.size() > 1);
-    processes[i] = bodies.run(*stages[i], spec, mode);
+    processes[i] = bodies.run(spec, [&] {
+      state.recent.is_announced = state.command_traps.is_armed(state::CommandTraps::on_debug) &&
+                                  is_announced(*stages[i], stages, spec);
+      bodies.run_body(*stages[i], spec, mode);
+    });
     channels[(i + 1) % 2].reset();
     spec.reads_nothing = false;
     if (processes[i].pid == 0) continue;
@@ -49,7 +69,7 @@ state::Launch Pipelines::launch(const syntax::Node& node, syntax::Nodes stages, 
 
 /// bash runs the DEBUG trap for a simple stage in the shell itself. False if it jumps.
 bool Pipelines::announce(syntax::Nodes stages, Flow& flow) {
-  if (stages.size() == 1 || state.options.has(Option::functrace)) return true;
+  if (stages.size() == 1) return true;
   for (const syntax::Node* stage : stages) {
     if (stage->kind == NodeKind::simple) traps.announce(*stage, flow);
     if (flow != Flow::next) return false;
@@ -72,6 +92,8 @@ void Pipelines::record(std::span<const state::Process> stages) {
   {
     const io::RedirectionScope scope(io);
     io.redirect(STDIN_FILENO, std::move(input));
+    state.recent.is_announced = state.command_traps.is_armed(state::CommandTraps::on_debug) &&
+                                is_announced(*stages.back(), stages, {});
     flow = walker.run(*stages.back(), mode.not_last());
   }
   if (is_ending(state, flow)) return flow;

@@ -1,7 +1,5 @@
 #include "shell/exec/programs.hpp"
 
-#include <sys/syscall.h>
-#include <sys/wait.h>
 #include <unistd.h>
 
 #include <algorithm>
@@ -11,8 +9,6 @@
 #include "shell/exec/nested_shells.hpp"
 #include "shell/exec/start_errors.hpp"
 #include "shell/exec/utility_host.hpp"
-#include "shell/expand/coprocess.hpp"
-#include "shell/io/notices.hpp"
 #include "shell/profile/hooks.hpp"
 #include "spawn/foreground.hpp"
 #include "sys/own_program.hpp"
@@ -101,11 +97,17 @@ Flow Programs::start_shell_or_program(const Program& program, const state::Locat
 }
 
 /// Makes sure that the program's parent will be the process that a script would expect.
-void Programs::prepare_subshells(const Program& program, Role role) {
+/// Opens `line` if a stage is to wait for the program without having forked.
+void Programs::prepare_subshells(const Program& program, Role role, state::relay::Line& line) {
   if (state_.is_undoable() &&
       (role == Role::replacement || std::ranges::any_of(program.arguments, asks_for_parent))) {
     constexpr const char* reason = "a program may ask for its parent";
     role == Role::child ? subshells_.detach_innermost(reason) : subshells_.detach_enclosing(reason);
+  }
+  if (role == Role::child && subshells_.patience_for_child() > 0) {
+    subshells_.before_effect();
+    subshells_.notice_signals();
+    if (subshells_.patience_for_child() > 0 && line.open()) return;
   }
   subshells_.before_child(role == Role::child ? nullptr : subshells_.innermost());
 }
@@ -139,28 +141,33 @@ spawn::Plan Programs::plan_for(const Program& program, const char* path, Role ro
   return plan;
 }
 
-Programs::Attempt Programs::carry_out(const spawn::Plan& plan, Role role) {
+Programs::Attempt Programs::carry_out(const spawn::Plan& plan, Role role,
+                                      state::relay::Line& line) {
   if (role != Role::child && !state_.is_undoable()) {
     state_.jobs.release_terminal();
     return {spawn::exec_in_place(plan)};
   }
   state_.jobs.reserve_child();
-  if (role == Role::child && !state_.controls_jobs) return start_and_wait(plan);
+  if (role == Role::child && !state_.controls_jobs && !line) return start_and_wait(plan);
   if (io::Channel* capture = role == Role::successor ? capture_to_read_at_once() : nullptr) {
     return start_and_capture(plan, *capture);
   }
   const spawn::Started started = spawn::start(plan);
   if (!started.failure) state_.jobs.expect(started.pid);
   profile::spawned(started.pid);
+  if (line && !started.failure) return {{}, {0, wait_in_stage(started.pid, line)}};
   return {started.failure, {started.pid}};
 }
 
-[[gnu::noinline]] Programs::Attempt Programs::start_and_wait(const spawn::Plan& plan) {
+[[gnu::noinline]] Programs::Attempt Programs::start_and_wait(spawn::Plan plan) {
+  signals::InterruptDeferral deferral(state_.rules->has_bash_jobs);
+  plan.caught_signals = signals::with_handlers();
   spawn::Foreground child(plan);
   profile::spawned(child.pid());
   if (child.pid() < 0) return {child.finish()};
   state_.jobs.expect(child.pid());
   const int wait_status = wait_for(child.pid());
+  deferral.note_ending(wait_status);
   return {child.finish(), {0, wait_status}};
 }
 
@@ -187,8 +194,8 @@ io::Channel* Programs::capture_to_read_at_once() {
 }
 
 /// Runs a file that has no #! line in a new shell.
-Programs::Attempt Programs::start_as_script(spawn::Plan plan, std::size_t argument_count,
-                                            Role role) {
+Programs::Attempt Programs::start_as_script(spawn::Plan plan, std::size_t argument_count, Role role,
+                                            state::relay::Line& line) {
   char** argv = arena_.allocate_array<char*>(argument_count + 3);
   argv[0] = as_argument(name_for_own_dialect(state_));
   argv[1] = as_argument("--");
@@ -199,7 +206,7 @@ Programs::Attempt Programs::start_as_script(spawn::Plan plan, std::size_t argume
   const auto try_again = [&]() -> Attempt {
     if (const int error = io_.prepare_spawn(false)) return {{spawn::Step::descriptors, error}};
     plan.moves = io_.moves();
-    return carry_out(plan, role);
+    return carry_out(plan, role, line);
   };
   const std::string own_path = sys::own_program();
   plan.path = own_path.c_str();
@@ -212,17 +219,20 @@ Programs::Attempt Programs::start_as_script(spawn::Plan plan, std::size_t argume
 }
 
 Programs::Attempt Programs::attempt(const Program& program, const char* path, Role role) {
-  prepare_subshells(program, role);
+  state::relay::Line line;
+  prepare_subshells(program, role, line);
   const Level* replaced = role == Role::child ? nullptr : subshells_.innermost();
   if (const int error = io_.prepare_spawn(replaced != nullptr && replaced->spec().is_hurried))
     return {{spawn::Step::descriptors, error}};
+  // Writing what the stage had held back may have made it fork after all.
+  if (!subshells_.is_hurried()) line = {};
   const spawn::Plan plan = plan_for(program, path, role);
   if (profile::recorder != nullptr) {
     announce_program(program, state_, role != Role::child && !state_.is_undoable());
   }
-  const Attempt first = carry_out(plan, role);
+  const Attempt first = carry_out(plan, role, line);
   if (first.failure.error != ENOEXEC || !is_text_file(path, state_)) return first;
-  return start_as_script(plan, program.arguments.size(), role);
+  return start_as_script(plan, program.arguments.size(), role, line);
 }
 
 Flow Programs::start(const Program& program, const state::Location& location, Role role) {
@@ -245,81 +255,6 @@ Flow Programs::start(const Program& program, const state::Location& location, Ro
   }
   const pid_t group = state_.controls_jobs ? process.pid : 0;
   return finish({{&process, 1}, program.node, Ref(program.unit), group, false});
-}
-
-/// Ends the subshells that signals have killed. Gives the signal that ends the shell, if one does.
-int Programs::give_up_after_signal(pid_t child) {
-  if (signals::pending() == 0) [[likely]]
-    return 0;
-  subshells_.notice_signals();
-  const int signal = signals::pending_fatal();
-  if (signal != 0) state_.jobs.abandon(child);
-  return signal;
-}
-
-int Programs::wait_while_draining(pid_t child) {
-  // Without a pidfd, nothing says when the child ends, so look often at first and then less.
-  const sys::Descriptor ending(static_cast<int>(syscall(SYS_pidfd_open, child, 0)));
-  constexpr int longest_pause_ms = 20;
-  for (int pause = 1;; pause = std::min(pause * 2, longest_pause_ms)) {
-    if (!io_.has_live_captures()) return wait_for(child);
-    if (const int signal = give_up_after_signal(child)) return signal;
-    if (const auto status = state_.jobs.collect(child, false)) return *status;
-    io_.poll_with_captures({ending.get(), POLLIN, 0}, ending ? io::Scheduler::forever : pause);
-  }
-}
-
-int Programs::wait_for(pid_t child) {
-  if (io_.has_live_captures()) return wait_while_draining(child);
-  for (;;) {
-    if (const int signal = give_up_after_signal(child)) return signal;
-    if (const auto status = state_.jobs.collect_or_wake(child)) return *status;
-  }
-}
-
-void Programs::announce_deaths(std::span<const state::Process> processes,
-                               const syntax::Node* command) {
-  if (signals::pending_fatal() != 0) return;
-  if (state_.rules->has_bash_jobs) {
-    if (!subshells_.is_in_substitution()) io::announce_death(state_, io_, processes, command);
-    return;
-  }
-  for (const state::Process& process : processes) {
-    const std::string notice = state::death_notice(process.wait_status);
-    if (!notice.empty()) io_.write(STDERR_FILENO, notice + '\n');
-  }
-}
-
-void Programs::collect(std::span<state::Process> processes) {
-  io_.give_back_read_ahead();
-  for (state::Process& process : processes) {
-    if (process.pid != 0) process.wait_status = wait_for(process.pid);
-  }
-  if (signals::pending() != 0) subshells_.notice_signals();
-}
-
-void Programs::await(std::span<state::Process> processes, const syntax::Node* command) {
-  collect(processes);
-  const auto was_killed = [](const state::Process& each) { return WIFSIGNALED(each.wait_status); };
-  if (std::ranges::any_of(processes, was_killed)) announce_deaths(processes, command);
-  if (state_.jobs.has_killed()) io::announce_dead_jobs(state_, io_);
-  if (state_.jobs.coprocess.pid != 0) expand::retire_coprocess(state_, io_);
-}
-
-void Programs::await_substitution(state::Process& process) {
-  if (state_.rules->has_bash_jobs) return collect({&process, 1});
-  await({&process, 1});
-}
-
-Flow Programs::finish(const state::Launch& launch) {
-  if (!state_.controls_jobs) {
-    await(launch.stages, launch.command);
-    state_.status = state::pipeline_status(launch.stages, launch.pipefail);
-    return Flow::next;
-  }
-  const state::Jobs::Outcome outcome = state_.jobs.run_in_foreground(launch);
-  if (!outcome.notice.empty()) io_.write(STDERR_FILENO, outcome.notice);
-  return state_.follow_job(outcome);
 }
 
 }  // namespace spry::exec

@@ -7,6 +7,7 @@
 #include "base/buffer.hpp"
 #include "shell/exec/subshells.hpp"
 #include "shell/io/table.hpp"
+#include "shell/state/relay.hpp"
 #include "shell/state/search.hpp"
 #include "shell/state/state.hpp"
 #include "spawn/engine.hpp"
@@ -76,16 +77,18 @@ class Programs {
                                      Role role);
   state::Flow start(const Program& program, const state::Location& location, Role role);
   Attempt attempt(const Program& program, const char* path, Role role);
-  void prepare_subshells(const Program& program, Role role);
+  void prepare_subshells(const Program& program, Role role, state::relay::Line& line);
   spawn::Plan plan_for(const Program& program, const char* path, Role role);
-  Attempt carry_out(const spawn::Plan& plan, Role role);
-  Attempt start_and_wait(const spawn::Plan& plan);
+  Attempt carry_out(const spawn::Plan& plan, Role role, state::relay::Line& line);
+  Attempt start_and_wait(spawn::Plan plan);
   io::Channel* capture_to_read_at_once();
   Attempt start_and_capture(const spawn::Plan& plan, io::Channel& capture);
   [[gnu::cold, gnu::noinline]] Attempt start_as_script(spawn::Plan plan, std::size_t argument_count,
-                                                       Role role);
+                                                       Role role, state::relay::Line& line);
   int wait_for(pid_t child);
   int wait_while_draining(pid_t child);
+  std::optional<int> wait_briefly(pid_t child);
+  int wait_in_stage(pid_t child, state::relay::Line& line);
   int give_up_after_signal(pid_t child);
   void collect(std::span<state::Process> processes);
   void announce_deaths(std::span<const state::Process> processes, const syntax::Node* command);

@@ -59,6 +59,10 @@ bool is_own_ending(const Target& target, Flow flow) {
                              : target.builtin->name == "exit" || target.builtin->name == "logout";
 }
 
+bool names_descriptor_folder(std::string_view word) {
+  return word.starts_with("/proc/") && (word.ends_with("/fd") || word.ends_with("/fd/"));
+}
+
 }  // namespace
 
 void SimpleCommands::classify(const syntax::Simple& node) {
@@ -166,6 +170,13 @@ Flow SimpleCommands::run_locals(const syntax::Simple& node, Mode mode) {
 [[gnu::noinline]] Flow SimpleCommands::run_with_setting(const syntax::Simple& node,
                                                         const Target& target, Arguments words,
                                                         Arguments arguments, Mode mode) {
+  const bool is_program = !words.empty() && target.builtin == nullptr && !target.is_function;
+  if (is_program && !mode.is_last() && !state.controls_jobs && std::ranges::any_of(arguments, names_descriptor_folder)) [[unlikely]] {
+    // It must not find its own redirections among the shell's descriptors.
+    state::Process process = bodies.run({.fork_reason = "a program lists the shell's descriptors"},
+                                        [&] { run_with_setting(node, target, words, arguments, mode.last()); });
+    return programs.finish({{&process, 1}, &node, Ref(expander.unit)});
+  }
   const io::RedirectionScope redirections(io);
   Prefixes prefixes(expander, tracer);
   const auto assign_and_trace = [&] {
@@ -178,7 +189,6 @@ Flow SimpleCommands::run_locals(const syntax::Simple& node, Mode mode) {
       state.rules->assigns_before_redirecting &&
       (words.empty() || node.assignments.empty() || has_constant_redirections(node));
   if (assigns_first && !assign_and_trace()) return traps.fail_expansion();
-  const bool is_program = !words.empty() && target.builtin == nullptr && !target.is_function;
   if (const Redirecting result = redirector.apply(node.redirections, is_program);
       result != Redirecting::done) {
     if (result == Redirecting::expansion_failed) return traps.fail_expansion();
@@ -203,6 +213,10 @@ Flow SimpleCommands::dispatch(const Target& target, Arguments arguments, Mode mo
   if (arguments.empty()) {
     state.status = running.substitution_status;
     return Flow::next;
+  }
+  if (state.rules->has_bash_jobs && arguments[0].starts_with('%')) [[unlikely]] {
+    const std::string_view resume[] = {"fg", arguments[0]};
+    return run_builtin({.builtin = builtins::find(resume[0])}, resume, mode, node);
   }
   const Program program{arguments, target.command, target.path, &node, expander.unit};
   if (state.rules->has_call_hooks && try_not_found_handler(program)) return Flow::next;

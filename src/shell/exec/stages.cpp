@@ -39,4 +39,13 @@ const char* reason_to_fork(expand::Expander& expander, const syntax::Node& stage
   return is_shell_code(state, command) ? reason : nullptr;
 }
 
+bool seems_to_run_in_shell(expand::Expander& expander, const syntax::Node& stage) {
+  if (stage.kind != syntax::NodeKind::simple || stage.as<syntax::Simple>().words.empty())
+    return true;
+  std::string_view name;
+  if (!expander.peek_field(stage.as<syntax::Simple>().words[0], name) || name.empty()) return false;
+  const state::Command& command = command_named(expander.state(), name.substr(name.rfind('/') + 1));
+  return is_shell_code(expander.state(), command) || command.utility != nullptr;
+}
+
 }  // namespace spry::exec

@@ -9,4 +9,8 @@ namespace spry::exec {
 const char* reason_to_fork(expand::Expander& expander, const syntax::Node& stage,
                            const SubshellSpec& spec, bool is_piped);
 
+/// Whether it is likely to begin in the shell's process, rather than as a program. Only speed
+/// depends on the answer.
+bool seems_to_run_in_shell(expand::Expander& expander, const syntax::Node& stage);
+
 }  // namespace spry::exec

@@ -25,6 +25,7 @@ namespace signals = state::signals;
 // A fork costs about a tenth of the first of these, so waiting that long to avoid one is fair.
 constexpr int hurried_slice_ms = 3;
 constexpr int unsignallable_slice_ms = 20;
+constexpr int child_slice_ms = 20;
 constexpr int unwatched_slice_ms = 1;
 
 /// The whole milliseconds since `start`, which the first call sets.
@@ -126,6 +127,9 @@ bool Subshells::fork_level(Level& level, const char* reason) {
       become(level);
       blocked.reset();
       io_.take_over_process(level.descriptors_);
+      // A daemon may close whatever /proc shows that it has open.
+      const bool is_untouched = &level == top_ && io_.redirection_mark() == level.descriptors_.redirections;
+      if (level.spec_.is_background && is_untouched) io_.mirror_in_kernel();
       return true;
     }
     if (child > 0) {
@@ -249,6 +253,18 @@ int Subshells::patience() noexcept {
   return signals::outlived() != 0 ? unsignallable_slice_ms : forever;
 }
 
+int Subshells::patience_for_child() {
+  if (!is_hurried()) return 0;
+  const Level* level = top_;
+  for (const Level* each = level->outermost_hurried_; each != nullptr; each = each->inner_) {
+    const SubshellSpec& spec = each->spec_;
+    if (spec.is_hurried && (spec.others_run_in_shell == nullptr || !(*spec.others_run_in_shell)()))
+      return 0;
+  }
+  return std::max(child_slice_ms - milliseconds_since(level->outermost_hurried_->first_seen_busy_),
+                  0);
+}
+
 void Subshells::give_way() {
   Level* level = innermost();
   if (level == nullptr) return;
@@ -304,7 +320,10 @@ int Subshells::write_from_child(int descriptor, std::string_view bytes) {
 }
 
 int Subshells::feed_from_child(int descriptor, std::string_view bytes) noexcept {
-  return start_writer(descriptor, bytes) < 0 ? errno : 0;
+  const pid_t child = start_writer(descriptor, bytes);
+  if (child < 0) return errno;
+  state_.jobs.note_feeder(child);
+  return 0;
 }
 
 }  // namespace spry::exec

@@ -5,6 +5,7 @@
 #include <cstdint>
 #include <new>
 
+#include "base/function_ref.hpp"
 #include "shell/io/table.hpp"
 #include "shell/state/state.hpp"
 
@@ -27,6 +28,9 @@ struct SubshellSpec {
   io::StreamRef* output_end = nullptr;
   /// Other commands are meant to run beside it, so it may not keep them waiting.
   bool is_hurried = false;
+  /// Asks whether those are all shell code, so that a short wait for a child costs less than a fork
+  /// would. Null unless its parent waits for it, and so can relay that child's status.
+  const FunctionRef<bool()>* others_run_in_shell = nullptr;
   /// It belongs to a job, so only a program started at its very end can stand in for a fork.
   bool needs_process = false;
   /// It must leave a process behind even if it fails early, since $! names one.
@@ -93,7 +97,7 @@ struct Unwind {
 ///
 /// Children cannot be handed to another process, so a level with running children cannot detach,
 /// and neither can those around it. A hurried level might have to at any time, so it detaches
-/// before any child is made inside it.
+/// before any child is made inside it, unless that child's status can be relayed.
 ///
 /// A signal that the shell catches would kill forked subshells if it was sent to the whole group.
 /// So before a level does anything that could prompt one, it gets a witness or else a process. One
@@ -133,6 +137,12 @@ class Subshells final : public io::Scheduler {
 
   /// Call before making a child. `replaced` is the level that ends by starting it, or null.
   void before_child(const Level* replaced);
+
+  bool is_hurried() const { return innermost() != nullptr && top_->outermost_hurried_ != nullptr; }
+
+  /// For how many milliseconds the hurried levels can wait for a child before they give way; 0 if
+  /// there are none, or they cannot.
+  int patience_for_child();
 
   /// Call now and then during long work.
   void share_time();

@@ -67,6 +67,9 @@ class Entries {
   std::size_t loan_mark() const { return loans_.size(); }
   void end_loans(std::size_t mark) noexcept { restore(loans_, mark); }
 
+  /// Only while no change is waiting to be undone in this process.
+  void mirror_in_kernel();
+
   struct LevelMark {
     std::size_t redirections = 0;
     std::size_t kept = 0;
@@ -107,7 +110,6 @@ class Entries {
   bool is_restored_anyway(int descriptor, std::size_t mark) const;
 
   // mirroring.cpp
-  void mirror_in_kernel();
   void mirror_entry(int descriptor);
   bool vacate(int kernel_number);
 

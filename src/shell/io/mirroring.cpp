@@ -1,10 +1,10 @@
-// Repeats a top-level `exec` in the kernel, so that /proc/$$/fd shows what it did, and later spawns
-// need no moves.
+// Repeats the table in the kernel after a top-level `exec`, so that /proc/$$/fd shows what it did,
+// and later spawns need no moves.
 
 #include <fcntl.h>
 #include <unistd.h>
 
-#include <algorithm>
+#include <utility>
 
 #include "shell/io/entries.hpp"
 
@@ -45,10 +45,9 @@ void Entries::mirror_entry(int descriptor) {
 }
 
 void Entries::mirror_in_kernel() {
-  const int count = std::min(static_cast<int>(slots_.size()), state::first_private_descriptor);
-  for (int descriptor = 0; descriptor < count; ++descriptor) {
-    const StreamRef& current = entry(descriptor);
-    if (current && current->kind_ == Stream::Kind::kernel) mirror_entry(descriptor);
+  for (int descriptor = 0; std::cmp_less(descriptor, slots_.size()); ++descriptor) {
+    const Slot& slot = slots_[static_cast<std::size_t>(descriptor)];
+    if (slot.stream && slot.stream->kind_ == Stream::Kind::kernel && !is_withheld(slot)) mirror_entry(descriptor);
   }
 }
 

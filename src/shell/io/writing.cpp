@@ -13,6 +13,8 @@
 namespace spry::io {
 namespace {
 
+constexpr int mortal_patience_ms = 20;
+
 struct Written {
   std::size_t size = 0;
   int error = 0;
@@ -31,10 +33,9 @@ Written write_shielded(int descriptor, std::string_view bytes) {
   return written;
 }
 
-bool stays_full(int descriptor) {
-  constexpr int patience_ms = 20;
+bool stays_full(int descriptor, int milliseconds) {
   pollfd writable{descriptor, POLLOUT, 0};
-  return poll(&writable, 1, patience_ms) != 1;
+  return poll(&writable, 1, milliseconds) != 1;
 }
 
 }  // namespace
@@ -45,6 +46,11 @@ int Writer::write(int descriptor, std::string_view bytes, int* fatal_signal) {
   if (target == nullptr || target->kind_ == Stream::Kind::source) return EBADF;
   if (target->kind_ == Stream::Kind::sink) return write_to_sink(*target, bytes, fatal_signal);
   return write_to_kernel(*target, bytes, fatal_signal);
+}
+
+bool Writer::is_full(int descriptor) {
+  const int real = entries_.kernel_descriptor(descriptor);
+  return real >= 0 && stays_full(real, 0);
 }
 
 int Writer::close_error(int descriptor) {
@@ -91,7 +97,7 @@ int Writer::write_to_kernel(Stream& stream, std::string_view bytes, int* fatal_s
   while (!bytes.empty()) {
     const bool is_mortal = fatal_signal != nullptr && must_stay_killable(stream);
     if ((fatal_signal != nullptr && stream.effect() == Stream::Effect::depends_on_writer) ||
-        (is_mortal && stays_full(stream.descriptor_.get()))) {
+        (is_mortal && stays_full(stream.descriptor_.get(), mortal_patience_ms))) {
       return write_as_program(stream, bytes, *fatal_signal);
     }
     // A pipe that polls as writable is sure to take only this much.

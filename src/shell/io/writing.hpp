@@ -22,6 +22,9 @@ class Writer {
   /// have killed it as it wrote, such as SIGPIPE, is stored there and ends no shell.
   int write(int descriptor, std::string_view bytes, int* fatal_signal = nullptr);
 
+  /// Whether a write would have to wait.
+  bool is_full(int descriptor);
+
   /// The error that a program would get from closing `descriptor` after its writes.
   int close_error(int descriptor);
 

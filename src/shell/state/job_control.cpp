@@ -1,5 +1,6 @@
 // The part of Jobs that moves jobs between foreground and background, and reports on them.
 
+#include <poll.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
@@ -38,6 +39,12 @@ void Jobs::stop_control() {
 
 void Jobs::release_terminal() {
   witness::dismiss();
+  // One whose reader is in the background may live on, so this wait has an end.
+  constexpr int most_pauses = 100;
+  for (int pauses = 0; feeder_ != 0 && pauses < most_pauses; ++pauses) {
+    if (waitpid(feeder_, nullptr, WNOHANG) != 0) feeder_ = 0;
+    if (feeder_ != 0) poll(nullptr, 0, 1);
+  }
   terminal_.release();
 }
 

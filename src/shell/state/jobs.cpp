@@ -9,6 +9,7 @@
 
 #include "shell/profile/hooks.hpp"
 #include "shell/state/flow.hpp"
+#include "shell/state/relay.hpp"
 #include "shell/state/signals.hpp"
 
 namespace spry::state {
@@ -102,6 +103,8 @@ bool Jobs::take_one(Patience patience) {
 
 void Jobs::record(pid_t pid, int wait_status) {
   profile::child_changed(pid, wait_status);
+  if (pid == feeder_) feeder_ = 0;
+  relay::note_reaped(pid, wait_status);
   if (record_among(expected_, pid, wait_status) || are_inherited_) return;
   Job* job = by_pid(pid);
   if (job != nullptr && record_among(job->stages, pid, wait_status)) update_phase(*job);
@@ -272,7 +275,7 @@ void Jobs::remove_ended() {
 
 void Jobs::forget_children() {
   expected_.clear();
-  coprocess.pid = 0;
+  coprocess.pid = feeder_ = 0;
   are_inherited_ = true;
   is_controlling_ = is_interactive_ = false;
   terminal_.abandon();

@@ -124,6 +124,9 @@ class Jobs {
   void abandon_since(std::size_t mark);
   void abandon(pid_t pid);
 
+  /// Notes a child that fills a pipe, and ends about when its reader does.
+  void note_feeder(pid_t pid) { feeder_ = pid; }
+
   /// Makes a job of expected children, and returns its number.
   int add_background(const Launch& launch);
 
@@ -163,8 +166,8 @@ class Jobs {
   /// Fills in their statuses.
   Outcome run_in_foreground(const Launch& launch);
 
-  /// Gives the terminal back as it was found, and ends the witness. Call before the shell exits
-  /// or execs.
+  /// Gives the terminal back as it was found, and reaps the shell's own helpers. Call before the
+  /// shell exits or execs.
   void release_terminal();
 
   // For the built-ins and the prompt.
@@ -253,6 +256,7 @@ class Jobs {
   std::vector<Job*> by_number_;
   std::unordered_map<pid_t, Job*> by_pid_;
   std::vector<Revealed> revealed_;
+  pid_t feeder_ = 0;  // The newest, until it is reaped.
   int tokens_ = 0;
   bool has_killed_ = false;
   Job* newest_ = nullptr;

@@ -1,5 +1,6 @@
 #include "shell/state/signals.hpp"
 
+#include <sys/wait.h>
 #include <unistd.h>
 
 #include <bit>
@@ -7,6 +8,7 @@
 #include <utility>
 
 #include "shell/state/flow.hpp"
+#include "shell/state/relay.hpp"
 #include "shell/state/witness.hpp"
 
 namespace spry::state::signals {
@@ -31,6 +33,8 @@ std::atomic<Set> from_keyboard{0};
 volatile pid_t senders[highest + 1];
 std::atomic<Set> wanted{0};  // Caught for the shell's sake, not merely for a WriteShield.
 volatile std::sig_atomic_t shielded_signal = 0;
+volatile std::sig_atomic_t defers_interrupt = 0;
+volatile std::sig_atomic_t has_deferred_interrupt = 0;
 
 Set inspected = 0;
 Set ignored_on_entry = 0;
@@ -39,6 +43,7 @@ Set trapped = 0;
 Set survived = 0;
 Set fatal = 0;
 Set shielded = 0;
+Set relayed = 0;
 Set silenced = 0;
 bool is_interactive = false;  // Or a subshell of such a shell.
 
@@ -48,16 +53,26 @@ void install_simple(int signal, void (*handler)(int)) {
   sigaction(signal, &action, nullptr);
 }
 
+void note_arrival(int signal) {
+  detail::pending |= bit(signal);
+  arrivals |= bit(signal);
+}
+
 void on_signal(int signal, siginfo_t* info, void* /*context*/) {
   const int saved_errno = errno;
+  if (signal == SIGCHLD) relay::look_for_ended();
   if (detail::shielding != 0 && (bit(signal) & raised_by_writes) != 0 && info->si_pid == getpid()) {
     shielded_signal = signal;
-  } else if ((wanted & bit(signal)) != 0) {
-    detail::pending |= bit(signal);
-    arrivals |= bit(signal);
+  } else if (const bool defers = signal == SIGINT && defers_interrupt != 0;
+             defers || (wanted & bit(signal)) != 0) {
     senders[signal] = info->si_pid;
     const bool has_key = signal == SIGINT || signal == SIGQUIT;
     if (has_key && info->si_code == SI_KERNEL) from_keyboard |= bit(signal);
+    if (defers) {
+      has_deferred_interrupt = 1;
+    } else {
+      note_arrival(signal);
+    }
   } else if (signal != SIGCHLD) {
     install_simple(signal, SIG_DFL);
     kill(getpid(), signal);
@@ -87,10 +102,12 @@ void inspect(int signal) {
 /// Makes the kernel's disposition agree with the sets above.
 void apply(int signal) {
   const Set mask = bit(signal);
-  const bool is_ignored = (ignored & mask) != 0;
-  const bool is_wanted = !is_ignored && ((trapped | survived | fatal) & mask) != 0;
+  const bool ignores = (ignored & mask) != 0;
+  const bool is_wanted = !ignores && ((trapped | survived | fatal) & mask) != 0;
   if (is_wanted) wanted |= mask;
-  if (is_ignored || (silenced & ~trapped & mask) != 0) {
+  if ((relayed & mask) != 0) {
+    install_handler(signal);
+  } else if (ignores || (silenced & ~trapped & mask) != 0) {
     install_simple(signal, signal == SIGCHLD ? SIG_DFL : SIG_IGN);
   } else if (is_wanted || (shielded & mask) != 0) {
     install_handler(signal);
@@ -108,11 +125,18 @@ void apply_each(Set signals) {
   }
 }
 
+/// Gives them a handler that acts as the default would, outside the scopes that ask otherwise.
+void shield(Set signals) {
+  if ((shielded & signals) == signals) return;
+  shielded |= signals;
+  apply_each(signals);
+}
+
 }  // namespace
 
 Set take_sent_to_group() {
   const Set arrived = arrivals.exchange(0) & outlived();
-  Set sent = from_keyboard.exchange(0) & arrived;
+  Set sent = from_keyboard.fetch_and(~arrived) & arrived;
   for (Set left = arrived; left != 0; left &= left - 1) {
     const int signal = std::countr_zero(left) + 1;
     // One that was aimed at the shell's children, as by `pkill -P`, must not count for a later one.
@@ -131,6 +155,7 @@ Set pending_with_action() { return pending() & (trapped | fatal | bit(SIGINT)); 
 
 void take(int signal) {
   if ((arrivals & bit(signal)) != 0) take_sent_to_group();
+  from_keyboard &= ~bit(signal);
   detail::pending &= ~bit(signal);
 }
 
@@ -138,6 +163,11 @@ bool was_ignored_on_entry(int signal) {
   if (signal == SIGCHLD) return false;
   inspect(signal);
   return !is_interactive && (ignored_on_entry & bit(signal)) != 0;
+}
+
+bool is_ignored(int signal) {
+  inspect(signal);
+  return (ignored & bit(signal)) != 0;
 }
 
 void set_disposition(int signal, Disposition disposition) {
@@ -175,9 +205,14 @@ Set caught() { return wanted; }
 
 Set outlived() { return wanted & (trapped | survived) & ~harmless; }
 
-Set with_handlers() { return wanted | shielded; }
+Set with_handlers() { return wanted | shielded | relayed; }
 
 Set ignored_only_in_children() { return ignored & bit(SIGCHLD); }
+
+void hear_of_children(bool hears) {
+  const Set chosen = hears ? bit(SIGCHLD) : 0;
+  apply_each(std::exchange(relayed, chosen) ^ chosen);
+}
 
 void keep_child_statuses() {
   if ((inspected & bit(SIGCHLD)) == 0) set_disposition(SIGCHLD, Disposition::standard);
@@ -190,7 +225,9 @@ void reset_for_subshell() {
   detail::pending = 0;
   arrivals = 0;
   from_keyboard = 0;
+  has_deferred_interrupt = 0;
   witness::forget();
+  relay::forget();
 }
 
 void start_new_shell() {
@@ -223,7 +260,7 @@ Blocked::Blocked() {
 Blocked::~Blocked() { sigprocmask(SIG_SETMASK, &previous_, nullptr); }
 
 void Blocked::await_signal_or_child() const {
-  const bool has_handler = (wanted & bit(SIGCHLD)) != 0;
+  const bool has_handler = (with_handlers() & bit(SIGCHLD)) != 0;
   if (!has_handler) install_handler(SIGCHLD);
   sigset_t awake = previous_;
   sigdelset(&awake, SIGCHLD);
@@ -231,11 +268,33 @@ void Blocked::await_signal_or_child() const {
   if (!has_handler) install_simple(SIGCHLD, SIG_DFL);
 }
 
-WriteShield::WriteShield() {
-  if (shielded == 0) {
-    shielded = raised_by_writes;
-    apply_each(shielded);
+InterruptDeferral::InterruptDeferral(bool applies) : applies_(applies && survived == 0) {
+  if (!applies_) return;
+  defers_interrupt = 1;
+  shield(bit(SIGINT));
+}
+
+InterruptDeferral::~InterruptDeferral() {
+  if (!applies_) return;
+  defers_interrupt = 0;
+  if (has_deferred_interrupt == 0) return;
+  has_deferred_interrupt = 0;
+  if (has_killed_child_) {
+    if ((wanted & bit(SIGINT)) == 0) die_by(SIGINT);
+    note_arrival(SIGINT);
+    return;
   }
+  from_keyboard &= ~bit(SIGINT);
+  witness::take_sender(SIGINT);
+  detail::pending |= trapped & bit(SIGINT);
+}
+
+void InterruptDeferral::note_ending(int wait_status) {
+  has_killed_child_ |= WIFSIGNALED(wait_status) && WTERMSIG(wait_status) == SIGINT;
+}
+
+WriteShield::WriteShield() {
+  shield(raised_by_writes);
   shielded_signal = 0;
   detail::shielding = 1;
 }

@@ -40,6 +40,7 @@ void take(int signal);
 void set_disposition(int signal, Disposition disposition);
 
 bool was_ignored_on_entry(int signal);
+bool is_ignored(int signal);
 
 /// For an interactive shell: from now on `signals` are caught where they would be standard.
 /// Programs and subshells still get the standard action.
@@ -69,6 +70,9 @@ Set with_handlers();
 /// Signals that programs must be told to ignore, since the shell itself cannot.
 Set ignored_only_in_children();
 
+/// Whether SIGCHLD is to wake the relay.
+void hear_of_children(bool hears);
+
 /// Call before making a child: if SIGCHLD is ignored, its status would be lost.
 void keep_child_statuses();
 
@@ -97,6 +101,22 @@ class Blocked {
 
  private:
   sigset_t previous_{};
+};
+
+/// bash's rule for waiting on a foreground child: a SIGINT ends the shell or subshell only if the
+/// child dies of it too. A trap for it runs either way.
+class InterruptDeferral {
+ public:
+  explicit InterruptDeferral(bool applies);
+  InterruptDeferral(const InterruptDeferral&) = delete;
+  InterruptDeferral& operator=(const InterruptDeferral&) = delete;
+  ~InterruptDeferral();
+
+  void note_ending(int wait_status);
+
+ private:
+  bool applies_;
+  bool has_killed_child_ = false;
 };
 
 /// Within its scope, SIGPIPE and SIGXFSZ raised by our own writes do not reach the shell.

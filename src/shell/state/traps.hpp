@@ -35,6 +35,9 @@ class Traps {
   /// which cannot be undone: detach first.
   void set(int condition, std::optional<std::string_view> action);
 
+  /// Stops a subshell listing its parent's traps, as `set` does.
+  void disinherit() { own_table(); }
+
   void enter_subshell() { inherited_ = true; }
 
  private:
