@@ -14,6 +14,7 @@ Result run_bash_command(Context& context, Arguments arguments);
 Result run_bash_continue(Context& context, Arguments arguments);
 Result run_bash_echo(Context& context, Arguments arguments);
 Result run_bash_eval(Context& context, Arguments arguments);
+Result run_bash_exec(Context& context, Arguments arguments);
 Result run_bash_exit(Context& context, Arguments arguments);
 Result run_bash_hash(Context& context, Arguments arguments);
 Result run_bash_jobs(Context& context, Arguments arguments);

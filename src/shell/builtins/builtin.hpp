@@ -30,6 +30,13 @@ struct Result {
   state::Flow flow;
 };
 
+/// The command of `exec`, and what bash's options say about it.
+struct Replacement {
+  Arguments command;
+  std::optional<std::string_view> own_name = {};  // Its argv[0], followed by a NUL.
+  bool has_no_environment = false;
+};
+
 /// What built-ins need from the evaluator.
 class Evaluator {
  public:
@@ -44,7 +51,7 @@ class Evaluator {
   virtual Result run_traps() = 0;
 
   /// For `exec` with a command. Returns only if that fails, or in an in-process subshell.
-  virtual Result replace_shell(Arguments command) = 0;
+  virtual Result replace_shell(const Replacement& replacement) = 0;
 
   /// Call before changing the process in a way that State cannot undo: limits, signal
   /// dispositions, job control. Gives the innermost subshell a process of its own, if it has none.
@@ -106,7 +113,9 @@ struct Builtin {
   std::uint64_t bit() const;
 
   bool is_enabled(const state::State& state) const {
-    if (has(needs_prompt) && state.history == nullptr && state.rules->dialect == syntax::Dialect::posix) return false;
+    if (has(needs_prompt) && state.history == nullptr &&
+        state.rules->dialect == syntax::Dialect::posix)
+      return false;
     return in(state) != nullptr &&
            (state.disabled_builtins == 0 || (state.disabled_builtins & bit()) == 0);
   }

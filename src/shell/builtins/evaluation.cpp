@@ -89,7 +89,25 @@ Result run_source(Context& context, Arguments arguments) {
 
 Result run_exec(Context& context, Arguments arguments) {
   const Arguments command = operands_of(arguments);
-  return command.empty() ? 0 : context.evaluator.replace_shell(command);
+  return command.empty() ? 0 : context.evaluator.replace_shell({command});
+}
+
+Result run_bash_exec(Context& context, Arguments arguments) {
+  Replacement replacement;
+  bool is_login = false;
+  OptionReader options(context, arguments, "a:cl");
+  while (const char letter = options.next()) {
+    if (letter == 'a') replacement.own_name = options.value();
+    replacement.has_no_environment |= letter == 'c';
+    is_login |= letter == 'l';
+  }
+  if (options.failed()) return special_error();
+  replacement.command = options.operands();
+  if (replacement.command.empty()) return 0;
+  const std::string login_name =
+      concatenate({"-", replacement.own_name.value_or(replacement.command[0])});
+  if (is_login) replacement.own_name = login_name;
+  return context.evaluator.replace_shell(replacement);
 }
 
 }  // namespace spry::builtins

@@ -28,7 +28,7 @@ constexpr Builtin table[] = {
     {"echo", run_echo, run_bash_echo},
     {"enable", nullptr, run_enable},
     {"eval", run_eval, run_bash_eval},
-    {"exec", run_exec, run_exec, Builtin::is_exec},
+    {"exec", run_exec, run_bash_exec, Builtin::is_exec},
     {"exit", run_exit, run_bash_exit},
     {"export", run_export, run_bash_export, Builtin::declares},
     {"false", run_false, run_false},

@@ -16,8 +16,10 @@ std::optional<builtins::Result> BuiltinHost::source(const char* path, Arguments 
   return flow ? std::optional(result_of(*flow)) : std::nullopt;
 }
 
-builtins::Result BuiltinHost::replace_shell(Arguments command) {
-  return result_of(programs.replace_shell({.arguments = command}));
+builtins::Result BuiltinHost::replace_shell(const builtins::Replacement& replacement) {
+  return result_of(programs.replace_shell({.arguments = replacement.command,
+                                           .own_name = replacement.own_name,
+                                           .has_no_environment = replacement.has_no_environment}));
 }
 
 builtins::Result BuiltinHost::run_traps() { return result_of(traps.run_pending()); }

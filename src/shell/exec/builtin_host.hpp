@@ -30,7 +30,7 @@ class BuiltinHost final : builtins::Evaluator, BuiltinHostUses {
  private:
   builtins::Result evaluate(std::string_view text) override;
   std::optional<builtins::Result> source(const char* path, Arguments arguments) override;
-  builtins::Result replace_shell(Arguments command) override;
+  builtins::Result replace_shell(const builtins::Replacement& replacement) override;
   builtins::Result run_traps() override;
   void detach(const char* reason) override;
   void detach_all(const char* reason) override;

@@ -113,13 +113,13 @@ void forget_all_but_environment(state::State& state, bool keeps_foreign) {
 NestedShells::NestedShells(Shell& shell) : shell_(shell), finder_(shell.state, shell.arena) {}
 
 std::optional<ShellCall> NestedShells::recognize(Arguments arguments,
-                                                 const state::Location& location) {
+                                                 const state::Location& location, bool is_renamed) {
   state::State& state = shell_.state;
   if (location.path == nullptr || !state.variables.trusts_environment) return std::nullopt;
   const char* setting = state.variables.exported_text("SPRY_ADOPT");
   const bool adopts = setting != nullptr && std::string_view(setting) == "1";
   const bool is_profiled = profile::recorder != nullptr;
-  if (!state.shortcuts().nested && !adopts && !is_profiled) return std::nullopt;
+  if (!state.shortcuts().nested && !adopts && !is_profiled && !is_renamed) return std::nullopt;
   const std::optional<ShellCall> call = finder_.find(arguments, location, adopts || is_profiled);
   const bool is_others = call && call->is_adopted && !adopts;
   if (call && is_profiled)

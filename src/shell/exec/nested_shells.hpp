@@ -16,7 +16,9 @@ class NestedShells {
   explicit NestedShells(Shell& shell);
 
   /// The call, if the command is one that Spry should run, in this process or another.
-  std::optional<ShellCall> recognize(Arguments arguments, const state::Location& location);
+  /// One that `is_renamed` is recognised even with the shortcut off, to keep its dialect.
+  std::optional<ShellCall> recognize(Arguments arguments, const state::Location& location,
+                                     bool is_renamed);
 
   /// Empty, with nothing done, if it needs a new process. If it `replaces` the running subshell,
   /// that becomes the new shell, and gets Flow::exit.
@@ -24,6 +26,10 @@ class NestedShells {
 
   /// Whether its arguments or its script mention PPID, which only a real process can answer for.
   bool may_ask_for_parent(const ShellCall& call) const;
+
+  ShellCall renamed(const ShellCall& call, std::string_view own_name) {
+    return finder_.renamed(call, own_name);
+  }
 
   const std::string& own_path() { return finder_.own_path(); }
 

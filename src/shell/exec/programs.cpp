@@ -61,38 +61,34 @@ int Programs::end_utility_by(int signal) {
 }
 
 Flow Programs::run(const Program& program, bool is_last) {
+  if (is_last && state_.rules->has_special_variables && !state_.is_in_subshell() &&
+      program.node->as<syntax::Simple>().redirections == nullptr)
+    change_shell_level(-1);
   state::Location location = state::locate(state_, program.arguments[0], program.path, found_path_);
   if (run_in_process(program, location, is_last)) return Flow::next;
   return start_shell_or_program(program, location,
                                 is_last && !state_.controls_jobs ? Role::successor : Role::child);
 }
 
-Flow Programs::replace_shell(const Program& program) {
-  // A program that fails to start leaves the subshell to run its EXIT trap, and one that starts
-  // does not.
-  if (state_.traps.any_active()) subshells_.detach_innermost("exec in a subshell with a trap");
-  const auto location = state::locate(state_, program.arguments[0], program.path, found_path_);
-  if (state_.is_undoable() && run_in_process(program, location, true)) return Flow::exit;
-  const Flow flow = start_shell_or_program(program, location, Role::replacement);
-  const bool survives =
-      state_.options.has(state::Option::interactive) && state_.subshell_depth() == 0;
-  return flow == Flow::next && survives ? Flow::error : Flow::exit;
-}
-
 Flow Programs::start_shell_or_program(const Program& program, const state::Location& location,
                                       Role role) {
-  const std::optional<ShellCall> call = nested_.recognize(program.arguments, location);
+  std::optional<ShellCall> call =
+      nested_.recognize(program.arguments, location, program.own_name.has_value());
   if (!call) return start(program, location, role);
+  // A script's interpreter, which has more arguments, keeps its own name.
+  if (program.own_name && call->argv.size() == program.arguments.size())
+    call = nested_.renamed(*call, *program.own_name);
   if (state_.is_undoable() && role != Role::replacement && nested_.may_ask_for_parent(*call)) {
     constexpr const char* reason = "a script may ask for its parent";
     role == Role::child ? subshells_.detach_innermost(reason) : subshells_.detach_enclosing(reason);
-  } else if (const std::optional<Flow> flow = nested_.run(*call, role != Role::child)) {
-    return *flow;
+  } else if (!program.has_no_environment) {
+    if (const std::optional<Flow> flow = nested_.run(*call, role != Role::child)) return *flow;
   }
   if (!call->is_adopted) return start(program, location, role);
   Program adopted = program;
   adopted.arguments = call->argv;
   adopted.command = nullptr;
+  adopted.own_name.reset();
   return start(adopted, {nested_.own_path().c_str(), 0, false, {}}, role);
 }
 
@@ -118,14 +114,17 @@ spawn::Plan Programs::plan_for(const Program& program, const char* path, Role ro
   *std::ranges::transform(program.arguments, argv, [](auto word) {
      return as_argument(word.data());
    }).out = nullptr;
-  spawn::Plan plan{.path = path,
-                   .argv = argv,
-                   .envp = state_.variables.environment_for(path),
-                   .moves = io_.moves(),
-                   .directory = state_.directory.handle(),
-                   .ignored_signals = signals::ignored_only_in_children(),
-                   .use_fork = !state_.variables.shortcuts().vfork,
-                   .caught_signals = signals::with_handlers()};
+  if (program.own_name) argv[0] = as_argument(program.own_name->data());
+  char* const* const nothing = argv + program.arguments.size();
+  spawn::Plan plan{
+      .path = path,
+      .argv = argv,
+      .envp = program.has_no_environment ? nothing : state_.variables.environment_for(path),
+      .moves = io_.moves(),
+      .directory = state_.directory.handle(),
+      .ignored_signals = signals::ignored_only_in_children(),
+      .use_fork = !state_.variables.shortcuts().vfork,
+      .caught_signals = signals::with_handlers()};
   Placement placement;
   if (role == Role::child) {
     if (state_.controls_jobs) placement = {0, state_.jobs.lend_terminal()};

@@ -26,6 +26,8 @@ struct Program {
   state::SearchPath path = state::SearchPath::variable;
   const syntax::Node* node = nullptr;  // With its unit, in case it becomes a stopped job.
   syntax::Unit* unit = nullptr;
+  std::optional<std::string_view> own_name = {};  // Its argv[0], if not the first argument.
+  bool has_no_environment = false;
 };
 
 /// Finds, starts and waits for programs. Results are left in the state's status.
@@ -75,6 +77,8 @@ class Programs {
   bool run_in_process(const Program& program, const state::Location& location, bool is_last);
   state::Flow start_shell_or_program(const Program& program, const state::Location& location,
                                      Role role);
+  state::Flow try_replacement(const Program& program);
+  void change_shell_level(int change);
   state::Flow start(const Program& program, const state::Location& location, Role role);
   Attempt attempt(const Program& program, const char* path, Role role);
   void prepare_subshells(const Program& program, Role role, state::relay::Line& line);

@@ -6,6 +6,7 @@
 #include <algorithm>
 
 #include "shell/exec/start_errors.hpp"
+#include "shell/exec/startup.hpp"
 #include "spawn/adoption.hpp"
 #include "spawn/search.hpp"
 #include "spawn/shebang.hpp"
@@ -47,6 +48,14 @@ Arguments ShellFinder::joined(std::initializer_list<Arguments> lists) {
   auto* next = all;
   for (const Arguments list : lists) next = std::ranges::copy(list, next).out;
   return {all, size};
+}
+
+ShellCall ShellFinder::renamed(const ShellCall& call, std::string_view own_name) {
+  const std::string_view head[] = {own_name, "--bash", "--posix"};
+  std::size_t size = 1;
+  if (names_bash(call.argv[0]) && !names_bash(own_name))
+    size = last_name(own_name) == "sh" || own_name == "-sh" ? 3 : 2;
+  return {joined({Arguments(head, size), call.argv.subspan(1)}), true};
 }
 
 /// The program's arguments are `head`, which starts with its name, and then `rest`.

@@ -15,7 +15,7 @@ namespace spry::exec {
 /// A command that would start a shell which Spry is, or may stand in for.
 struct ShellCall {
   Arguments argv;           // As that shell would get them.
-  bool is_adopted = false;  // It names the system's sh or bash.
+  bool is_adopted = false;  // Spry's own path must start it, as when it names the system's sh.
 };
 
 /// The name under which Spry speaks the running dialect, for a script that has no `#!` line.
@@ -34,6 +34,9 @@ class ShellFinder {
 
   std::optional<ShellCall> find(Arguments arguments, const state::Location& location,
                                 bool sees_system_shells);
+
+  /// The same shell, in the same dialect, with another argv[0].
+  ShellCall renamed(const ShellCall& call, std::string_view own_name);
 
   /// The program to start for an adopted call; empty if it cannot be found.
   const std::string& own_path();

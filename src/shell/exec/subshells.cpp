@@ -92,6 +92,15 @@ bool Subshells::reads_pipe() const {
   return level != nullptr;
 }
 
+bool Subshells::is_in_parentheses() const {
+  for (const Level* level = top_; level != nullptr && !level->is_shell_; level = level->outer_) {
+    const SubshellSpec& spec = level->spec_;
+    if (spec.input != nullptr || spec.is_hurried) return false;
+    if (spec.output == nullptr) return true;
+  }
+  return false;
+}
+
 bool Subshells::start(Level& level) {
   const SubshellSpec& spec = level.spec_;
   if (signals::pending() != 0) [[unlikely]] {
@@ -128,7 +137,8 @@ bool Subshells::fork_level(Level& level, const char* reason) {
       blocked.reset();
       io_.take_over_process(level.descriptors_);
       // A daemon may close whatever /proc shows that it has open.
-      const bool is_untouched = &level == top_ && io_.redirection_mark() == level.descriptors_.redirections;
+      const bool is_untouched =
+          &level == top_ && io_.redirection_mark() == level.descriptors_.redirections;
       if (level.spec_.is_background && is_untouched) io_.mirror_in_kernel();
       return true;
     }

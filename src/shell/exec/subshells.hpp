@@ -113,6 +113,9 @@ class Subshells final : public io::Scheduler {
   bool is_in_substitution() const;
   bool reads_pipe() const;
 
+  /// Whether the innermost subshell that is no substitution is a `( )`.
+  bool is_in_parentheses() const;
+
   /// Binds the level's pipes, and forks if its spec says so. False in the parent of such a fork.
   bool start(Level& level);
 

@@ -44,6 +44,8 @@ class Rules {
   const bool parentheses_hide_loops = bash_;
   /// In the action for a signal or EXIT, LINENO starts from 1.
   const bool traps_count_own_lines = bash_;
+  /// So a script that `exec` starts has that as `$0`.
+  const bool exec_uses_full_path = bash_;
   const bool hashall_looks_ahead = !bash_;
   const bool aliases_always_expand = !bash_;
   /// command_not_found_handle and FUNCNEST.
