@@ -2,6 +2,7 @@
 
 #include <fcntl.h>
 #include <sys/stat.h>
+#include <sys/wait.h>
 #include <unistd.h>
 
 #include <cerrno>
@@ -70,6 +71,31 @@ int CallHost::write(int descriptor, std::string_view bytes) {
 
 int CallHost::close_output() {
   return std::exchange(has_unchecked_output_, false) && close(1) != 0 ? errno : 0;
+}
+
+char* const* CallHost::whole_environment() {
+  entries_.clear();
+  for (std::string& entry : environment_) entries_.push_back(entry.data());
+  entries_.push_back(nullptr);
+  return entries_.data();
+}
+
+int CallHost::run(const utilities::Command& command) {
+  std::vector<std::string> words(command.arguments.begin(), command.arguments.end());
+  std::vector<char*> argv(words.size() + 1);
+  for (std::size_t i = 0; i < words.size(); ++i) argv[i] = words[i].data();
+  if (const pid_t child = command.replaces ? 0 : fork(); child != 0) {
+    int wait_status = 0;
+    if (waitpid(child, &wait_status, 0) != child) std::abort();
+    return wait_status;
+  }
+  if (command.reads_nothing) dup2(open("/dev/null", O_RDONLY | O_CLOEXEC), 0);
+  if (fchdir(directory_) == 0) execve(command.path, argv.data(), command.environment);
+  _exit(command.report_failure(errno));
+}
+
+std::optional<int> CallHost::sleep(std::int64_t microseconds) {
+  return usleep(static_cast<useconds_t>(microseconds));
 }
 
 }  // namespace spry::calibrate

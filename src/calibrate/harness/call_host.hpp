@@ -30,10 +30,15 @@ class CallHost final : public utilities::Host {
   void consume_input(std::size_t size) override;
   int write(int descriptor, std::string_view bytes) override;
   int close_output() override;
+  char* const* whole_environment() override;
+  bool may_run_commands() override { return true; }
+  int run(const utilities::Command& command) override;
+  std::optional<int> sleep(std::int64_t microseconds) override;
 
  private:
   int directory_;
   std::vector<std::string> environment_;
+  std::vector<char*> entries_;
   std::string piped_input_;
   std::list<std::string> peeked_;
   Endpoint::Kind kinds_[3] = {};

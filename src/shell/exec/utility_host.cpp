@@ -26,11 +26,7 @@ struct Killed {
 
 class ShellHost final : public utilities::Host {
  public:
-  ShellHost(state::State& state, io::Table& io) : state_(state), io_(io) {}
-
-  /// A real program would outlive a shell that is killed, so a change to files must not be left
-  /// half done. Signals still get through while a read or write waits.
-  void hold_signals() { held_.emplace(); }
+  explicit ShellHost(const UtilityCall& call) : call_(call), state_(call.state), io_(call.io) {}
 
   bool has_used_streams() const { return has_used_streams_; }
 
@@ -73,6 +69,19 @@ class ShellHost final : public utilities::Host {
     return std::exchange(has_unchecked_output_, false) ? io_.close_error(STDOUT_FILENO) : 0;
   }
 
+  /// A real program would outlive a shell that is killed, so a change to files must not be left
+  /// half done. Signals still get through while a read or write waits.
+  bool begin_changes() override {
+    has_used_streams_ = true;
+    call_.programs.before_effect();
+    if (!held_) held_.emplace();
+    return true;
+  }
+
+  char* const* whole_environment() override {
+    return state_.variables.environment_for(call_.location.path);
+  }
+
  private:
   template <typename Call>
   std::invoke_result_t<Call> with_signals(Call call) {
@@ -83,6 +92,7 @@ class ShellHost final : public utilities::Host {
     return result;
   }
 
+  const UtilityCall& call_;
   state::State& state_;
   io::Table& io_;
   std::optional<state::signals::Blocked> held_;
@@ -138,8 +148,7 @@ bool instructs_loader(char* const* environment) {
 utilities::Outcome run_on_host(const utilities::Utility& utility, const utilities::Model& model,
                                ShellHost& host, const UtilityCall& call) {
   if (!utility.only_prints) {
-    call.programs.before_effect();
-    host.hold_signals();
+    host.begin_changes();
     return utilities::imitate(utility, model, host, call.program.arguments);
   }
   const std::string_view log = call.state.variables.get("SPRY_VERIFY").value_or("");
@@ -154,7 +163,7 @@ utilities::Outcome run_on_host(const utilities::Utility& utility, const utilitie
 
 utilities::Outcome run(const utilities::Utility& utility, const UtilityCall& call) {
   if (sys::has_system_preload()) return utilities::decline("/etc/ld.so.preload");
-  ShellHost host(call.state, call.io);
+  ShellHost host(call);
   const utilities::Identity* identity = identity_of(utility, call.location, host);
   if (identity == nullptr) return utilities::decline(utilities::relative_program);
   if (identity->refusal != nullptr) return utilities::decline(identity->refusal);

@@ -58,6 +58,8 @@ class Rehearsal final : public Host {
   }
 
   int close_output() override { return 0; }
+  bool begin_changes() override { return false; }
+  char* const* whole_environment() override { return host_.whole_environment(); }
 
  private:
   Host& host_;

@@ -2,12 +2,14 @@
 
 #include <sys/types.h>
 
+#include <cerrno>
 #include <cstddef>
 #include <cstdint>
 #include <optional>
 #include <span>
 #include <string_view>
 
+#include "base/function_ref.hpp"
 #include "shell/utilities/identity/model.hpp"
 
 namespace spry::utilities {
@@ -18,6 +20,20 @@ struct Endpoint {
 
   Kind kind = Kind::closed;  // `memory` stands for a pipe.
   int descriptor = -1;       // For `kernel`: may be given to fstat and isatty, and nothing else.
+};
+
+/// argv, with the name as typed first. Each is followed by a NUL.
+using Arguments = std::span<const std::string_view>;
+
+/// A program that a utility starts. support/launcher.hpp makes these.
+struct Command {
+  const char* path;
+  Arguments arguments;
+  char* const* environment;  // Ends in null.
+  /// Is given the errno value if the program cannot be started. Says so, and returns a status.
+  FunctionRef<int(int)> report_failure;
+  bool reads_nothing = false;  // Its standard input is /dev/null.
+  bool replaces = false;       // As by exec: the utility may do no more than return the status.
 };
 
 class Environment {
@@ -31,8 +47,9 @@ class Environment {
 
 /// The process that a utility would have been. The shell implements it.
 ///
-/// `write` and `peek_input` may unwind the utility with an exception, when it is killed by SIGPIPE
-/// or carries on in a forked child. So destructors free memory and descriptors, and do no more.
+/// Whatever reads, writes, runs or waits may unwind the utility with an exception, when it is
+/// killed or carries on in a forked child. So destructors free memory and descriptors, and do no
+/// more.
 class Host : public Environment {
  public:
   /// The working directory, for the *at calls. The process's own may be another.
@@ -56,6 +73,36 @@ class Host : public Environment {
   /// or 0. NFS and quotas may tell of a lost write only then.
   virtual int close_output() = 0;
 
+  /// All that is left in the pipe that /dev/fd/`descriptor` would open, which is emptied unless the
+  /// utility declines. Empty as for `peek_input`, or if that is no pipe. Copy it at once.
+  virtual std::optional<std::string_view> peek_pipe(int /*descriptor*/, std::size_t /*limit*/) {
+    return std::nullopt;
+  }
+
+  /// For a utility that is listed as only printing, before a call in which it changes files.
+  /// If this is false, it must decline.
+  virtual bool begin_changes() { return true; }
+
+  /// The point after which a utility cannot decline. `work` gives the status. It runs as a process
+  /// would, so a signal to the whole group ends it even if the shell has a trap.
+  virtual int commit(FunctionRef<int()> work) { return work(); }
+
+  /// Call about every millisecond of long work, to let other stages run and signals act.
+  virtual void tick() {}
+
+  /// The whole environment, ending in null. Valid until the host is next used.
+  virtual char* const* whole_environment() = 0;
+
+  /// If false, a call that needs `run` must decline.
+  virtual bool may_run_commands() { return false; }
+
+  /// Within `commit`: runs a program by the shell's shortcuts, and gives its wait status. What was
+  /// peeked is no longer valid.
+  virtual int run(const Command& command) { return command.report_failure(ENOSYS) << 8; }
+
+  /// Lets that much time pass, as a process would, and gives the status. Empty if it must decline.
+  virtual std::optional<int> sleep(std::int64_t /*microseconds*/) { return std::nullopt; }
+
   /// Whether the program that is being imitated has a quirk of identity/quirks.hpp.
   bool has(const Quirk& quirk) const { return model.release.has(quirk); }
 
@@ -67,9 +114,6 @@ class Host : public Environment {
  protected:
   ~Host() = default;
 };
-
-/// argv, with the name as typed first. Each is followed by a NUL.
-using Arguments = std::span<const std::string_view>;
 
 /// An exit status, or the reason why the real program must run instead.
 struct Outcome {
