@@ -73,7 +73,7 @@ def seconds(shell: str, command: str, disabled: str) -> float:
     script = f"for i in 1 2 3 4 5 6 7 8; do {command} >out 2>&1; done; :"
     environment = os.environ | {"SPRY_DISABLE": disabled}
     _, _, usage = os.wait4(os.posix_spawn(shell, [shell, "-c", script], environment), 0)
-    return usage.ru_utime + usage.ru_stime
+    return float(usage.ru_utime + usage.ru_stime)
 
 
 def by_time(shell: str, command: str) -> float:

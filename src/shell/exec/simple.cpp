@@ -171,10 +171,12 @@ Flow SimpleCommands::run_locals(const syntax::Simple& node, Mode mode) {
                                                         const Target& target, Arguments words,
                                                         Arguments arguments, Mode mode) {
   const bool is_program = !words.empty() && target.builtin == nullptr && !target.is_function;
-  if (is_program && !mode.is_last() && !state.controls_jobs && std::ranges::any_of(arguments, names_descriptor_folder)) [[unlikely]] {
+  if (is_program && !mode.is_last() && !state.controls_jobs &&
+      std::ranges::any_of(arguments, names_descriptor_folder)) [[unlikely]] {
     // It must not find its own redirections among the shell's descriptors.
-    state::Process process = bodies.run({.fork_reason = "a program lists the shell's descriptors"},
-                                        [&] { run_with_setting(node, target, words, arguments, mode.last()); });
+    state::Process process =
+        bodies.run({.fork_reason = "a program lists the shell's descriptors"},
+                   [&] { run_with_setting(node, target, words, arguments, mode.last()); });
     return programs.finish({{&process, 1}, &node, Ref(expander.unit)});
   }
   const io::RedirectionScope redirections(io);

@@ -47,7 +47,8 @@ void Entries::mirror_entry(int descriptor) {
 void Entries::mirror_in_kernel() {
   for (int descriptor = 0; std::cmp_less(descriptor, slots_.size()); ++descriptor) {
     const Slot& slot = slots_[static_cast<std::size_t>(descriptor)];
-    if (slot.stream && slot.stream->kind_ == Stream::Kind::kernel && !is_withheld(slot)) mirror_entry(descriptor);
+    if (slot.stream && slot.stream->kind_ == Stream::Kind::kernel && !is_withheld(slot))
+      mirror_entry(descriptor);
   }
 }
 

@@ -14,7 +14,7 @@ constexpr std::size_t longest_text = std::size_t{1} << 30;
 constexpr std::size_t most_frames = std::size_t{1} << 14;
 constexpr std::size_t most_visited_words = std::size_t{1} << 14;
 constexpr std::size_t regcomp_factor = 1024;  // For both, since there giving up is an error.
-constexpr std::size_t steps_per_run = 4;  // However short it is.
+constexpr std::size_t steps_per_run = 4;      // However short it is.
 constexpr std::size_t bytes_scanned_per_step = 4;
 constexpr std::size_t bytes_searched_per_step = 16;
 
