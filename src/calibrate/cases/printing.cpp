@@ -48,53 +48,6 @@ SPRY_CASES(cat_declines_what_it_cannot_hold_or_would_chase) {
   }
 }
 
-Call comparison(Random& random, const char* options, bool equal) {
-  const auto content = [&] { return random.text({"a\n", "b"}, 3); };
-  const std::string first = content();
-  const std::string second = equal ? first : content();
-  Call call = {words(options) + words(random.pick({"a b", "a b", "b a", "a a", "- b", "b -"})),
-               first,
-               {file("a", first), file("b", second)}};
-  call.source = random.pick({Source::pipe, Source::file});
-  return call;
-}
-
-SPRY_CASES(cmp_agrees_with_gnu) {
-  compare_generated(check, "cmp", 40, 0.9, [](Random& random) {
-    return comparison(random, random.pick({"", "-s"}), true);
-  });
-  compare_generated(check, "cmp", 80, 0.3, [](Random& random) {
-    return comparison(random, random.pick({"", "-s"}), false);
-  });
-  expect_in_process(check, {{}, "", {file("a", "1"), file("b", "2")}},
-                    {"cmp -s a b", "cmp --quiet a /dev/null"});
-}
-
-SPRY_CASES(diff_agrees_with_gnu_that_files_are_equal) {
-  compare_generated(check, "diff", 50, 0.9, [](Random& random) {
-    return comparison(random, random.pick({"", "-u", "-u", "-c", "-q", "-bwBi", "-ru", "--text"}),
-                      true);
-  });
-  expect_declined(check, {{}, "", {file("a", "1"), file("b", "2"), directory("d")}},
-                  {"diff a b", "diff -s a a", "diff -uc a a", "diff a d", "diff a", "diff - -"});
-}
-
-SPRY_CASES(comparisons_give_a_status_when_what_they_would_print_is_discarded) {
-  for (const std::string name : {"cmp", "diff"}) {
-    compare_generated(check, name, 50, 0.2, [&](Random& random) {
-      const auto content = [&] { return random.text({"a\n", "A\n", "\n", " "}, 2); };
-      const auto path = [&] { return random.pick({"a", "b", "a", "b", "none", "none/", "d"}); };
-      Call call = {words(name == "cmp" ? "" : random.pick({"", "-u", "-q", "-i", "-B"})) +
-                       some(random, 2, 2, path),
-                   "",
-                   {file("a", content()), file("b", content()), directory("d")}};
-      call.sink = random.pick({Sink::null, Sink::null, Sink::file});
-      call.discards_errors = !random.one_in(4);
-      return call;
-    });
-  }
-}
-
 SPRY_CASES(uname_agrees_with_gnu) {
   compare_generated(check, "uname", 30, 0.9, [](Random& random) {
     return Call{some(random, 0, 3, [&] {

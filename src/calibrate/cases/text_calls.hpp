@@ -61,12 +61,13 @@ struct Trial {
   };
   std::size_t most_operands = 3;
   const char* language = "LANG=en_US.UTF-8";  // Tried both installed and missing.
+  double share = 0.9;
 
   void run(Checker& check) const {
     if (!check.wants(name)) return;
     Random random = check.random(static_cast<std::uint32_t>(calls));
     for (int i = check.scaled(calls); i > 0; --i) check.compare(make_call(random));
-    check.expect_share_taken(name);
+    check.expect_share_taken(name, share);
   }
 
   Call make_call(Random& random) const {

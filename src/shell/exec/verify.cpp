@@ -58,6 +58,7 @@ class Rehearsal final : public Host {
   }
 
   int close_output() override { return 0; }
+  bool is_rehearsal() override { return true; }
   bool begin_changes() override { return false; }
   char* const* whole_environment() override { return host_.whole_environment(); }
 

@@ -83,6 +83,9 @@ class Host : public Environment {
   /// If this is false, it must decline.
   virtual bool begin_changes() { return true; }
 
+  /// Whether the real program will run next, and be expected to do the same.
+  virtual bool is_rehearsal() { return false; }
+
   /// The point after which a utility cannot decline. `work` gives the status. It runs as a process
   /// would, so a signal to the whole group ends it even if the shell has a trap.
   virtual int commit(FunctionRef<int()> work) { return work(); }

@@ -5,45 +5,54 @@
 // Every utility, sorted by name. A row declares run_NAME, and gives the package of the real
 // program, whether it may change files, and its status after a failed write. docs/utilities.md has
 // the forms.
-#define SPRY_UTILITIES(ROW)                \
-  ROW(arch, coreutils, only_prints, 1)     \
-  ROW(basename, coreutils, only_prints, 1) \
-  ROW(cat, coreutils, only_prints, 1)      \
-  ROW(chmod, coreutils, changes_files, 1)  \
-  ROW(cmp, diffutils, only_prints, 2)      \
-  ROW(cp, coreutils, changes_files, 1)     \
-  ROW(cut, coreutils, only_prints, 1)      \
-  ROW(diff, diffutils, only_prints, 2)     \
-  ROW(dirname, coreutils, only_prints, 1)  \
-  ROW(echo, coreutils, only_prints, 1)     \
-  ROW(egrep, grep, only_prints, 2)         \
-  ROW(expr, coreutils, only_prints, 3)     \
-  ROW(false, coreutils, only_prints, 1)    \
-  ROW(fgrep, grep, only_prints, 2)         \
-  ROW(grep, grep, only_prints, 2)          \
-  ROW(head, coreutils, only_prints, 1)     \
-  ROW(id, coreutils, only_prints, 1)       \
-  ROW(ln, coreutils, changes_files, 1)     \
-  ROW(ls, coreutils, only_prints, 2)       \
-  ROW(mkdir, coreutils, changes_files, 1)  \
-  ROW(mktemp, coreutils, changes_files, 1) \
-  ROW(mv, coreutils, changes_files, 1)     \
-  ROW(printf, coreutils, only_prints, 1)   \
-  ROW(readlink, coreutils, only_prints, 1) \
-  ROW(realpath, coreutils, only_prints, 1) \
-  ROW(rm, coreutils, changes_files, 1)     \
-  ROW(rmdir, coreutils, changes_files, 1)  \
-  ROW(sed, sed, only_prints, 4)            \
-  ROW(seq, coreutils, only_prints, 1)      \
-  ROW(sort, coreutils, only_prints, 2)     \
-  ROW(tail, coreutils, only_prints, 1)     \
-  ROW(tee, coreutils, changes_files, 1)    \
-  ROW(touch, coreutils, changes_files, 1)  \
-  ROW(tr, coreutils, only_prints, 1)       \
-  ROW(true, coreutils, only_prints, 1)     \
-  ROW(uname, coreutils, only_prints, 1)    \
-  ROW(uniq, coreutils, only_prints, 1)     \
-  ROW(wc, coreutils, only_prints, 1)       \
+#define SPRY_UTILITIES(ROW)                 \
+  ROW(arch, coreutils, only_prints, 1)      \
+  ROW(basename, coreutils, only_prints, 1)  \
+  ROW(cat, coreutils, only_prints, 1)       \
+  ROW(chmod, coreutils, changes_files, 1)   \
+  ROW(cmp, diffutils, only_prints, 2)       \
+  ROW(comm, coreutils, only_prints, 1)      \
+  ROW(cp, coreutils, changes_files, 1)      \
+  ROW(cut, coreutils, only_prints, 1)       \
+  ROW(date, coreutils, only_prints, 1)      \
+  ROW(diff, diffutils, only_prints, 2)      \
+  ROW(dirname, coreutils, only_prints, 1)   \
+  ROW(echo, coreutils, only_prints, 1)      \
+  ROW(egrep, grep, only_prints, 2)          \
+  ROW(expr, coreutils, only_prints, 3)      \
+  ROW(false, coreutils, only_prints, 1)     \
+  ROW(fgrep, grep, only_prints, 2)          \
+  ROW(getopt, util_linux, only_prints, 3)   \
+  ROW(grep, grep, only_prints, 2)           \
+  ROW(head, coreutils, only_prints, 1)      \
+  ROW(id, coreutils, only_prints, 1)        \
+  ROW(ln, coreutils, changes_files, 1)      \
+  ROW(ls, coreutils, only_prints, 2)        \
+  ROW(md5sum, coreutils, only_prints, 1)    \
+  ROW(mkdir, coreutils, changes_files, 1)   \
+  ROW(mktemp, coreutils, changes_files, 1)  \
+  ROW(mv, coreutils, changes_files, 1)      \
+  ROW(od, coreutils, only_prints, 1)        \
+  ROW(paste, coreutils, only_prints, 1)     \
+  ROW(printf, coreutils, only_prints, 1)    \
+  ROW(readlink, coreutils, only_prints, 1)  \
+  ROW(realpath, coreutils, only_prints, 1)  \
+  ROW(rm, coreutils, changes_files, 1)      \
+  ROW(rmdir, coreutils, changes_files, 1)   \
+  ROW(sed, sed, only_prints, 4)             \
+  ROW(seq, coreutils, only_prints, 1)       \
+  ROW(sha1sum, coreutils, only_prints, 1)   \
+  ROW(sha256sum, coreutils, only_prints, 1) \
+  ROW(sort, coreutils, only_prints, 2)      \
+  ROW(tac, coreutils, only_prints, 1)       \
+  ROW(tail, coreutils, only_prints, 1)      \
+  ROW(tee, coreutils, changes_files, 1)     \
+  ROW(touch, coreutils, changes_files, 1)   \
+  ROW(tr, coreutils, only_prints, 1)        \
+  ROW(true, coreutils, only_prints, 1)      \
+  ROW(uname, coreutils, only_prints, 1)     \
+  ROW(uniq, coreutils, only_prints, 1)      \
+  ROW(wc, coreutils, only_prints, 1)        \
   ROW(xargs, findutils, only_prints, 1)
 
 namespace spry::utilities {

@@ -20,6 +20,11 @@ constexpr Utility utilities[] = {SPRY_UTILITIES(SPRY_UTILITY_ROW)};
 
 static_assert(std::ranges::is_sorted(utilities, {}, &Utility::name));
 
+std::string_view words_for_failed_close(Package package) {
+  if (package == Package::sed) return "couldn't close stdout";
+  return package == Package::diffutils ? "standard output" : "write error";
+}
+
 }  // namespace
 
 std::span<const Utility> all_utilities() { return utilities; }
@@ -40,8 +45,7 @@ Outcome imitate(const Utility& utility, const Model& model, Host& host, Argument
   const Outcome outcome = utility.run(host, arguments);
   const int error = outcome.declined == nullptr ? host.close_output() : 0;
   if (error == 0) return outcome;
-  const bool is_sed = utility.package == Package::sed;
-  report(host, arguments[0], {is_sed ? "couldn't close stdout" : "write error"}, error);
+  report(host, arguments[0], {words_for_failed_close(utility.package)}, error);
   return {utility.write_failure_status};
 }
 

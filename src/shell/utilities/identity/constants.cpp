@@ -136,6 +136,7 @@ Model model_of_build(const File& file, Window window, Extent symbols, Release re
   const bool calls_error =
       !overlaps(release.package, Package::awk) && release.package != Package::sed;
   if (calls_error && (has_own_error || !has_glibc)) model.bare_name = BareName::in_errors;
+  if (release.package == Package::util_linux) model.bare_name = BareName::always;
   return model;
 }
 

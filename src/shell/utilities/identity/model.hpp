@@ -7,7 +7,7 @@
 namespace spry::utilities {
 
 /// Each has a bit, so that a utility may stand for the programs of several.
-enum class Package : std::uint8_t {
+enum class Package : std::uint16_t {
   none = 0,
   coreutils = 1,
   diffutils = 2,
@@ -16,6 +16,7 @@ enum class Package : std::uint8_t {
   sed = 16,
   mawk = 32,
   gawk = 64,
+  util_linux = 128,
   awk = mawk | gawk,
 };
 

@@ -77,6 +77,9 @@ std::optional<Model> read_binary(const Utility& utility, const ProgramFile& prog
   std::string_view name = program.name;
   if (name != utility.name && name.starts_with("gnu")) name.remove_prefix(3);
   const Package package = name == utility.name ? utility.package : Package::none;
+  // These hold their name only in that of their manual page.
+  if (package == Package::util_linux)
+    return read_model(program.file, package, concatenate({name, "(1)"}));
   return read_model(program.file, package, utility.name);
 }
 

@@ -11,6 +11,7 @@ using enum Package;
 // clang-format off
 //                     name                              package    from     until
 inline constexpr Quirk cat_copies_in_kernel           = {coreutils, "9.1",   ""};
+inline constexpr Quirk cmp_words_early_end_anew       = {diffutils, "3.11",  ""};
 inline constexpr Quirk egrep_script_warns             = {grep,      "3.8",   ""};
 inline constexpr Quirk grep_dot_misses_characters     = {grep,      "",      "3.8"};
 inline constexpr Quirk grep_mixes_up_back_references  = {grep,      "",      "3.9"};

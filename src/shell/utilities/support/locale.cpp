@@ -7,7 +7,7 @@
 namespace spry::utilities {
 namespace {
 
-// The first four are in the order of Category.
+// The first five are in the order of Category.
 constexpr const char* category_variables[] = {
     "LC_CTYPE", "LC_COLLATE", "LC_NUMERIC", "LC_MESSAGES",  "LC_TIME",        "LC_MONETARY",
     "LC_PAPER", "LC_NAME",    "LC_ADDRESS", "LC_TELEPHONE", "LC_MEASUREMENT", "LC_IDENTIFICATION"};

@@ -4,7 +4,7 @@
 
 namespace spry::utilities {
 
-enum class Category { ctype, collate, numeric, messages };
+enum class Category { ctype, collate, numeric, messages, time };
 
 /// What the environment asks for. If the locale of any category is not installed, the real program
 /// runs wholly in C. So a result must be right both in the locale named and in C.

@@ -71,15 +71,17 @@ char Options::next_long(std::string_view word) {
 }
 
 char Options::take_next_word(char letter) {
+  value_ = "";
+  if (is_marked(letter, "::")) return letter;
   if (rest_.empty()) return unknown;
   value_ = rest_[0];
   rest_ = rest_.subspan(1);
   return letter;
 }
 
-bool Options::takes_value(char letter) const {
+bool Options::is_marked(char letter, std::string_view mark) const {
   const std::size_t at = letters_.find(letter);
-  return at != std::string_view::npos && letters_.substr(at + 1).starts_with(':');
+  return at != std::string_view::npos && letters_.substr(at + 1).starts_with(mark);
 }
 
 bool is_posixly_correct(Host& host) { return host.environment("POSIXLY_CORRECT") != nullptr; }

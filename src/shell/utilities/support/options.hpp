@@ -21,8 +21,9 @@ class Options {
   static constexpr char end = '\0';
   static constexpr char unknown = '?';  // Also for a value that is missing or unwanted.
 
-  /// In `letters`, a colon follows each option that takes a value. A leading `+` makes the first
-  /// operand end the options. A long option whose letter is not listed takes no value.
+  /// In `letters`, a colon follows each option that takes a value, and two follow one that may have
+  /// it in the same word. A leading `+` makes the first operand end the options. A long option
+  /// whose letter is not listed takes no value.
   Options(Host& host, Arguments arguments, std::string_view letters,
           std::span<const LongOption> long_options = {});
 
@@ -40,7 +41,8 @@ class Options {
   char next_short();
   char next_long(std::string_view word);
   char take_next_word(char letter);
-  bool takes_value(char letter) const;
+  bool takes_value(char letter) const { return is_marked(letter, ":"); }
+  bool is_marked(char letter, std::string_view mark) const;
 
   Host& host_;
   Arguments rest_;

@@ -49,9 +49,10 @@ Outcome Filter::finish(std::string_view output, int status, const WriteFailure& 
   if (!warning_.empty()) host_.write(2, warning_);
   // The words for a failure in long output depend on the real program's buffering. If the very
   // first block is refused nothing has happened yet, so that program can say them itself.
-  if (warning_.empty() && output.size() >= PIPE_BUF && writes_whole_blocks()) {
+  const bool is_unsure = output.size() >= (failure.varies ? 1 : PIPE_BUF);
+  if (warning_.empty() && is_unsure && writes_whole_blocks()) {
     if (host_.write(1, output.substr(0, PIPE_BUF)) != 0) return decline("unwritable output");
-    output.remove_prefix(PIPE_BUF);
+    output.remove_prefix(std::min<std::size_t>(output.size(), PIPE_BUF));
   }
   if (to_consume_ != 0) host_.consume_input(to_consume_);
   const int error = output.empty() ? 0 : host_.write(1, output);

@@ -17,6 +17,7 @@ struct WriteFailure {
   std::string_view message = "write error";
   bool names_cause = true;
   bool repeats_on_close = false;
+  bool varies = false;  // With the release, or with where the output fails.
 };
 
 /// One run of a utility that reads its operands and prints. Nothing has an effect until `finish`.

@@ -6,6 +6,11 @@
 
 namespace spry::utilities {
 
+std::size_t count_newlines(std::string_view text) {
+  return count_places(0, text.size(),
+                      [bytes = text.data()](std::size_t at) { return bytes[at] == '\n'; });
+}
+
 void append_count(Buffer& output, std::size_t count, std::size_t width) {
   const Decimal digits(static_cast<std::int64_t>(count));
   for (std::size_t size = digits.view().size(); size < width; ++size) output.push_back(' ');

@@ -29,6 +29,24 @@ inline void append_line(Buffer& output, std::string_view line) {
 
 inline bool has_nul(std::string_view text) { return text.find('\0') != std::string_view::npos; }
 
+/// Counts the places from `first` to `end`. `holds` has no branch, and the count of a block is one
+/// byte, so that the compiler takes many places at a time.
+template <typename Test>
+std::size_t count_places(std::size_t first, std::size_t end, Test holds) {
+  constexpr std::size_t block_size = 128;
+  std::size_t total = 0;
+  for (; first + block_size <= end; first += block_size) {
+    unsigned char in_block = 0;
+    for (std::size_t i = 0; i < block_size; ++i)
+      in_block = static_cast<unsigned char>(in_block + (holds(first + i) ? 1 : 0));
+    total += in_block;
+  }
+  for (; first < end; ++first) total += holds(first) ? 1U : 0U;
+  return total;
+}
+
+std::size_t count_newlines(std::string_view text);
+
 /// Appends `count`, with spaces in front to make `width`.
 void append_count(Buffer& output, std::size_t count, std::size_t width = 0);
 

@@ -21,27 +21,6 @@ constexpr std::string_view all_columns = "lwmc";  // In the order of printing.
 constexpr LongOption wc_options[] = {
     {"bytes", 'c'}, {"chars", 'm'}, {"lines", 'l'}, {"words", 'w'}};
 
-/// Counts the places from `first` to `end`. `holds` has no branch, and the count of a block is one
-/// byte, so that the compiler takes many places at a time.
-template <typename Test>
-std::size_t count_places(std::size_t first, std::size_t end, Test holds) {
-  constexpr std::size_t block_size = 128;
-  std::size_t total = 0;
-  for (; first + block_size <= end; first += block_size) {
-    unsigned char in_block = 0;
-    for (std::size_t i = 0; i < block_size; ++i)
-      in_block = static_cast<unsigned char>(in_block + (holds(first + i) ? 1 : 0));
-    total += in_block;
-  }
-  for (; first < end; ++first) total += holds(first) ? 1U : 0U;
-  return total;
-}
-
-std::size_t count_newlines(std::string_view text) {
-  return count_places(0, text.size(),
-                      [bytes = text.data()](std::size_t at) { return bytes[at] == '\n'; });
-}
-
 /// Empty if there are unprintable bytes, which versions count in different ways.
 std::optional<std::size_t> count_words(std::string_view text) {
   const char* const bytes = text.data();
