@@ -7,6 +7,7 @@
 // the forms.
 #define SPRY_UTILITIES(ROW)                 \
   ROW(arch, coreutils, only_prints, 1)      \
+  ROW(awk, awk, only_prints, 2)             \
   ROW(basename, coreutils, only_prints, 1)  \
   ROW(cat, coreutils, only_prints, 1)       \
   ROW(chmod, coreutils, changes_files, 1)   \
@@ -22,12 +23,14 @@
   ROW(expr, coreutils, only_prints, 3)      \
   ROW(false, coreutils, only_prints, 1)     \
   ROW(fgrep, grep, only_prints, 2)          \
+  ROW(gawk, gawk, only_prints, 2)           \
   ROW(getopt, util_linux, only_prints, 3)   \
   ROW(grep, grep, only_prints, 2)           \
   ROW(head, coreutils, only_prints, 1)      \
   ROW(id, coreutils, only_prints, 1)        \
   ROW(ln, coreutils, changes_files, 1)      \
   ROW(ls, coreutils, only_prints, 2)        \
+  ROW(mawk, mawk, only_prints, 2)           \
   ROW(md5sum, coreutils, only_prints, 1)    \
   ROW(mkdir, coreutils, changes_files, 1)   \
   ROW(mktemp, coreutils, changes_files, 1)  \

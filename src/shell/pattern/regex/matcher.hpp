@@ -36,6 +36,7 @@ class Matcher {
     return text_.substr(best_[2 * number], best_[2 * number + 1] - best_[2 * number]);
   }
 
+  std::int64_t budget() const { return budget_; }
   void set_budget(std::int64_t budget) { budget_ = budget; }
 
   /// Charges the caller's own work to the budget. False once that is overdrawn.
