@@ -36,36 +36,12 @@ bool asks_for_parent(std::string_view text) {
   return has("PPID") || has("getppid") || has("/proc/self/stat");
 }
 
-bool Programs::run_in_process(const Program& program, const state::Location& location,
-                              bool is_last) {
-  const Level* level = subshells_.innermost();
-  const bool is_job = state_.controls_jobs || (level != nullptr && level->spec().needs_process);
-  if (location.path == nullptr || is_job || !state_.shortcuts().utilities) return false;
-  const Restore running(utility_, &program);
-  const Restore last(utility_is_last_, is_last);
-  const std::optional<int> status = try_utility({program, location, state_, io_, *this});
-  if (status) state_.status = *status;
-  return status.has_value();
-}
-
-int Programs::end_utility_by(int signal) {
-  if (utility_is_last_) {
-    if (state_.is_undoable()) subshells_.end_by_signal(signal);
-    state_.jobs.release_terminal();
-    profile::process_ends();
-    signals::die_by(signal);
-  }
-  const state::Process process{0, signal};
-  announce_deaths({&process, 1}, utility_->node);
-  return state::status_signal_base + signal;
-}
-
 Flow Programs::run(const Program& program, bool is_last) {
   if (is_last && state_.rules->has_special_variables && !state_.is_in_subshell() &&
       program.node->as<syntax::Simple>().redirections == nullptr)
     change_shell_level(-1);
   state::Location location = state::locate(state_, program.arguments[0], program.path, found_path_);
-  if (run_in_process(program, location, is_last)) return Flow::next;
+  if (const std::optional<Flow> flow = run_in_process(program, location, is_last)) return *flow;
   return start_shell_or_program(program, location,
                                 is_last && !state_.controls_jobs ? Role::successor : Role::child);
 }
@@ -115,16 +91,16 @@ spawn::Plan Programs::plan_for(const Program& program, const char* path, Role ro
      return as_argument(word.data());
    }).out = nullptr;
   if (program.own_name) argv[0] = as_argument(program.own_name->data());
-  char* const* const nothing = argv + program.arguments.size();
-  spawn::Plan plan{
-      .path = path,
-      .argv = argv,
-      .envp = program.has_no_environment ? nothing : state_.variables.environment_for(path),
-      .moves = io_.moves(),
-      .directory = state_.directory.handle(),
-      .ignored_signals = signals::ignored_only_in_children(),
-      .use_fork = !state_.variables.shortcuts().vfork,
-      .caught_signals = signals::with_handlers()};
+  char* const* given = program.environment;
+  if (program.has_no_environment) given = argv + program.arguments.size();
+  spawn::Plan plan{.path = path,
+                   .argv = argv,
+                   .envp = given != nullptr ? given : state_.variables.environment_for(path),
+                   .moves = io_.moves(),
+                   .directory = state_.directory.handle(),
+                   .ignored_signals = signals::ignored_only_in_children(),
+                   .use_fork = !state_.variables.shortcuts().vfork,
+                   .caught_signals = signals::with_handlers()};
   Placement placement;
   if (role == Role::child) {
     if (state_.controls_jobs) placement = {0, state_.jobs.lend_terminal()};
@@ -245,7 +221,9 @@ Flow Programs::start(const Program& program, const state::Location& location, Ro
       state_.commands.forget(state_.commands.named(name));
       return start(program, state::locate(state_, name, program.path, found_path_), role);
     }
-    state_.status = report_start_failure(name, location.path, failure, state_, io_);
+    state_.status = program.report_failure != nullptr
+                        ? (*program.report_failure)(failure.error)
+                        : report_start_failure(name, location.path, failure, state_, io_);
     return Flow::next;
   }
   if (role != Role::child) {

@@ -12,9 +12,14 @@
 #include "shell/state/state.hpp"
 #include "spawn/engine.hpp"
 
+namespace spry::utilities {
+struct Command;
+}
+
 namespace spry::exec {
 
 class NestedShells;
+class SubshellBodies;
 
 /// Whether it names one of the ways to find a subshell's pid, as in `sh -c 'echo $PPID'`.
 bool asks_for_parent(std::string_view text);
@@ -28,14 +33,22 @@ struct Program {
   syntax::Unit* unit = nullptr;
   std::optional<std::string_view> own_name = {};  // Its argv[0], if not the first argument.
   bool has_no_environment = false;
+  // These two are for a program that a utility starts.
+  char* const* environment = nullptr;
+  const FunctionRef<int(int)>* report_failure = nullptr;
 };
 
 /// Finds, starts and waits for programs. Results are left in the state's status.
 class Programs {
  public:
-  Programs(state::State& state, io::Table& io, Subshells& subshells, NestedShells& nested,
-           Arena& arena)
-      : state_(state), io_(io), subshells_(subshells), nested_(nested), arena_(arena) {}
+  Programs(state::State& state, io::Table& io, Subshells& subshells, SubshellBodies& bodies,
+           NestedShells& nested, Arena& arena)
+      : state_(state),
+        io_(io),
+        subshells_(subshells),
+        bodies_(bodies),
+        nested_(nested),
+        arena_(arena) {}
 
   /// If `is_last`, the program may take the place of the shell, or of an in-process subshell,
   /// which then gets Flow::exit.
@@ -51,8 +64,13 @@ class Programs {
   /// ends the shell or subshell whose place the real program would have taken.
   int end_utility_by(int signal);
 
-  /// Call before an in-process utility changes files. May detach.
-  void before_effect() { subshells_.before_effect(); }
+  // What utilities::Host has under these names, for the utility that is running.
+  int commit_utility(FunctionRef<int()> work);
+  int run_for_utility(const utilities::Command& command);
+  std::optional<int> sleep_for_utility(std::int64_t microseconds);
+
+  /// How many utilities are running, each started by the one before.
+  int utility_depth() const { return utility_.depth; }
 
   /// For `exec`.
   state::Flow replace_shell(const Program& program);
@@ -74,7 +92,21 @@ class Programs {
     state::Process process = {};  // It has no pid if it has been waited for.
   };
 
-  bool run_in_process(const Program& program, const state::Location& location, bool is_last);
+  /// The one that is running in-process.
+  struct RunningUtility {
+    const Program* program = nullptr;
+    int depth = 0;
+    bool is_last = false;
+    state::Flow flow = state::Flow::next;  // Of the program that has taken its place.
+  };
+
+  // program_utilities.cpp
+  std::optional<state::Flow> run_in_process(const Program& program, const state::Location& location,
+                                            bool is_last);
+  state::Process run_apart(SubshellSpec spec, FunctionRef<void()> work);
+  state::Flow become_program(const Program& program, const char* path);
+  void pass_time(std::int64_t deadline, bool defers_interrupt);
+
   state::Flow start_shell_or_program(const Program& program, const state::Location& location,
                                      Role role);
   state::Flow try_replacement(const Program& program);
@@ -100,11 +132,11 @@ class Programs {
   state::State& state_;
   io::Table& io_;
   Subshells& subshells_;
+  SubshellBodies& bodies_;
   NestedShells& nested_;
   Arena& arena_;
   Buffer found_path_;
-  const Program* utility_ = nullptr;  // The one that is running in-process.
-  bool utility_is_last_ = false;
+  RunningUtility utility_;
 };
 
 }  // namespace spry::exec

@@ -35,7 +35,7 @@ struct Shell {
   Running running;
   Subshells subshells{state, io};
   expand::Expander expander{state, io, substitutions, arena};
-  Programs programs{state, io, subshells, nested, arena};
+  Programs programs{state, io, subshells, bodies, nested, arena};
   NestedShells nested{*this};
 
   Pulse pulse{{state, io, subshells}};

@@ -33,7 +33,8 @@ state::Process SubshellBodies::run(const SubshellSpec& spec, FunctionRef<void()>
   const std::int64_t mark = profile::recorder != nullptr ? profile::recorder->utility_mark() : 0;
   const int wait_status = run_level(level, work);
   if (level.owns_process()) end_process(state, io, wait_status);
-  if (profile::recorder != nullptr && level.successor == 0) profile::recorder->count_avoided(mark);
+  if (profile::recorder != nullptr && level.successor == 0 && !spec.is_utility)
+    profile::recorder->count_avoided(mark);
   return {level.successor, wait_status};
 }
 

@@ -297,6 +297,12 @@ void Subshells::share_time() {
   }
 }
 
+void Subshells::keep_up() {
+  if (io_.has_live_captures()) io_.poll_with_captures({-1, 0, 0}, 0);
+  share_time();
+  notice_signals();
+}
+
 void Subshells::notice_signals() {
   const Level* level = innermost();
   if (level == nullptr || signals::pending() == 0) return;

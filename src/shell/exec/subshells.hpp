@@ -37,6 +37,8 @@ struct SubshellSpec {
   bool is_background = false;
   /// Its parent runs shell code beside it, so if it needs a process, the parent does too.
   bool needs_own_parent = false;
+  /// It stands for a utility's own process, which the profile counts elsewhere.
+  bool is_utility = false;
   bool reads_nothing = false;
   bool closes_coprocess = false;
   /// If set, it forks at once, for this reason.
@@ -149,6 +151,9 @@ class Subshells final : public io::Scheduler {
 
   /// Call now and then during long work.
   void share_time();
+
+  /// The same for a utility's long work, in which nothing else would notice signals or captures.
+  void keep_up();
 
   int patience() noexcept override;
   void give_way() override;

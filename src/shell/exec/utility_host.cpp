@@ -8,6 +8,7 @@
 #include <cstring>
 #include <type_traits>
 #include <utility>
+#include <vector>
 
 #include "shell/exec/verify.hpp"
 #include "shell/profile/format.hpp"
@@ -19,10 +20,20 @@
 namespace spry::exec {
 namespace {
 
+constexpr const char* job_needs_process = "a job needs a process";
+
 /// Thrown when the utility's own write would have killed the real program.
 struct Killed {
   int signal;
 };
+
+bool substitutes_process(const Program& program) {
+  if (program.node == nullptr || program.node->kind != syntax::NodeKind::simple) return false;
+  return std::ranges::any_of(
+      program.node->as<syntax::Simple>().words, [](const syntax::Word& word) {
+        return word.count == 1 && word.first->kind == syntax::PartKind::input_process;
+      });
+}
 
 class ShellHost final : public utilities::Host {
  public:
@@ -44,6 +55,8 @@ class ShellHost final : public utilities::Host {
   }
 
   std::optional<std::string_view> peek_input(std::size_t limit) override {
+    if (is_named_pipe(STDIN_FILENO)) return std::nullopt;
+    has_peeked_input_ = true;
     // A peek that throws may have lost input.
     const bool had_used_streams = std::exchange(has_used_streams_, true);
     const auto input = with_signals([&] { return io_.peek_all(STDIN_FILENO, limit); });
@@ -73,16 +86,74 @@ class ShellHost final : public utilities::Host {
   /// half done. Signals still get through while a read or write waits.
   bool begin_changes() override {
     has_used_streams_ = true;
-    call_.programs.before_effect();
+    call_.subshells.before_effect();
     if (!held_) held_.emplace();
     return true;
   }
 
+  std::optional<std::string_view> peek_pipe(int descriptor, std::size_t limit) override {
+    if (is_named_pipe(descriptor) ||
+        (has_peeked_input_ && io_.stream(descriptor) == io_.stream(STDIN_FILENO)))
+      return std::nullopt;
+    // Where the pipe outlasts the command, take only what the real one's first read would.
+    const bool is_own = substitutes_process(call_.program);
+    if (!is_own) limit = std::min<std::size_t>(limit, PIPE_BUF);
+    const auto bytes = with_signals([&] { return io_.peek_whole_pipe(descriptor, limit, is_own); });
+    if (bytes) named_pipes_.push_back({descriptor, bytes->size()});
+    return bytes;
+  }
+
+  /// Call once the utility has ended without declining.
+  void empty_named_pipes() {
+    for (const auto& [descriptor, size] : named_pipes_) io_.consume_peeked(descriptor, size);
+  }
+
+  int commit(FunctionRef<int()> work) override {
+    has_used_streams_ = true;
+    held_.reset();
+    return call_.programs.commit_utility([&] {
+      try {
+        return work();
+      } catch (const Killed& killed) {
+        return call_.programs.end_utility_by(killed.signal);
+      }
+    });
+  }
+
+  void tick() override {
+    if (!held_) call_.subshells.keep_up();
+  }
+
   char* const* whole_environment() override {
-    return state_.variables.environment_for(call_.location.path);
+    char* const* given = call_.program.environment;
+    return given != nullptr ? given : state_.variables.environment_for(call_.location.path);
+  }
+
+  bool may_run_commands() override {
+    constexpr int deepest = 8;
+    return call_.programs.utility_depth() <= deepest;
+  }
+
+  int run(const utilities::Command& command) override {
+    return call_.programs.run_for_utility(command);
+  }
+
+  std::optional<int> sleep(std::int64_t microseconds) override {
+    return call_.programs.sleep_for_utility(microseconds);
   }
 
  private:
+  struct NamedPipe {
+    int descriptor;
+    std::size_t size;
+  };
+
+  bool is_named_pipe(int descriptor) {
+    return std::ranges::any_of(named_pipes_, [&](const NamedPipe& pipe) {
+      return io_.stream(pipe.descriptor) == io_.stream(descriptor);
+    });
+  }
+
   template <typename Call>
   std::invoke_result_t<Call> with_signals(Call call) {
     if (!held_) return call();
@@ -96,6 +167,8 @@ class ShellHost final : public utilities::Host {
   state::State& state_;
   io::Table& io_;
   std::optional<state::signals::Blocked> held_;
+  std::vector<NamedPipe> named_pipes_;
+  bool has_peeked_input_ = false;
   bool has_used_streams_ = false;
   bool has_unchecked_output_ = false;
 };
@@ -145,16 +218,23 @@ bool instructs_loader(char* const* environment) {
   return false;
 }
 
+utilities::Outcome imitate_on(ShellHost& host, const utilities::Utility& utility,
+                              const utilities::Model& model, const UtilityCall& call) {
+  const auto outcome = utilities::imitate(utility, model, host, call.program.arguments);
+  if (outcome.declined == nullptr) host.empty_named_pipes();
+  return outcome;
+}
+
 utilities::Outcome run_on_host(const utilities::Utility& utility, const utilities::Model& model,
                                ShellHost& host, const UtilityCall& call) {
   if (!utility.only_prints) {
     host.begin_changes();
-    return utilities::imitate(utility, model, host, call.program.arguments);
+    return imitate_on(host, utility, model, call);
   }
   const std::string_view log = call.state.variables.get("SPRY_VERIFY").value_or("");
   if (!log.empty()) return verify(utility, model, host, call, std::string(log));
   try {
-    return utilities::imitate(utility, model, host, call.program.arguments);
+    return imitate_on(host, utility, model, call);
   } catch (const std::bad_alloc&) {
     if (host.has_used_streams()) throw;
     return utilities::decline("out of memory");
@@ -170,6 +250,11 @@ utilities::Outcome run(const utilities::Utility& utility, const UtilityCall& cal
   char* const* environment = call.state.variables.environment();
   if (!fits_exec(call.program, environment)) return utilities::decline("too long for exec");
   if (instructs_loader(environment)) return utilities::decline("a variable for the dynamic loader");
+  if (call.is_job) {
+    // It would take a process either way, and scripts look for this one by its name.
+    if (utility.name == "sleep") return utilities::decline(job_needs_process);
+    call.subshells.before_shell_code();
+  }
   call.io.give_back_read_ahead();
   try {
     const utilities::Outcome outcome = run_on_host(utility, identity->model, host, call);
@@ -197,7 +282,7 @@ void announce_program(const Program& program, state::State& state, bool is_exec)
   if (utility_for(program) != nullptr) {
     reason = !state.shortcuts().utilities ? state.why_shortcuts_are_off()
              : is_exec                    ? "exec replaces the shell"
-                                          : "a job needs a process";
+                                          : job_needs_process;
   }
   profile::recorder->prepare_program(program.arguments, reason);
   if (is_exec) profile::recorder->record_exec();

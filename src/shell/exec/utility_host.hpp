@@ -13,6 +13,8 @@ struct UtilityCall {
   state::State& state;
   io::Table& io;
   Programs& programs;
+  Subshells& subshells;
+  bool is_job;  // It must first fork, so that the shell goes on.
 };
 
 /// Runs the program in-process if we have a utility that does exactly what it would.

@@ -11,12 +11,16 @@
 
 namespace spry::io {
 
-/// Copies what a private pipe holds without taking it. If that cannot be done, reads one byte.
-ssize_t Reader::peek_pipe(Stream& stream, std::size_t size) {
+void Reader::open_peek_pipe() {
   if (Pipe pipe; !peek_pipe_.read_end && pipe.open() == 0) {
     peek_pipe_ = {state::make_private(std::move(pipe.read_end)),
                   state::make_private(std::move(pipe.write_end))};
   }
+}
+
+/// Copies what a private pipe holds without taking it. If that cannot be done, reads one byte.
+ssize_t Reader::peek_pipe(Stream& stream, std::size_t size) {
+  open_peek_pipe();
   char* room = stream.bytes_.reserve(size);
   ssize_t copied = tee(stream.descriptor_.get(), peek_pipe_.write_end.get(), size, 0);
   if (copied > 0) {

@@ -48,6 +48,11 @@ class Reader {
   /// All that is left to read, if that can be known and is at most `limit` bytes.
   /// Valid until the next read or redirection.
   std::optional<std::string_view> peek_all(int descriptor, std::size_t limit);
+
+  /// The same for an unnamed pipe alone, leaving the result of `peek_all` valid. One that other
+  /// processes hold is refused unless it `is_meant_for_us`, since they could read the same bytes.
+  std::optional<std::string_view> peek_whole_pipe(int descriptor, std::size_t limit,
+                                                  bool is_meant_for_us);
   void consume_peeked(int descriptor, std::size_t size);
 
  private:
@@ -60,11 +65,15 @@ class Reader {
   bool advance_offset(Stream& stream, std::size_t size);
   int refill(Stream& stream, const ReadLimits& limits);
   ssize_t read_file_ahead(Stream& stream);
+  void open_peek_pipe();
   ssize_t peek_pipe(Stream& stream, std::size_t size);
 
   // peeking.cpp
   std::optional<std::string_view> peek_file(Stream& stream, std::size_t limit);
-  static bool absorb_finished_pipe(Stream& stream);
+  static std::optional<std::string_view> peek_finished(Stream& stream, std::size_t limit);
+  std::optional<std::string_view> copy_finished(Stream& stream, std::size_t limit);
+  static bool await_writers(Stream& stream, std::size_t limit);
+  static void absorb(Stream& stream);
 
   Scheduler& scheduler_;
   Streams& streams_;
@@ -74,6 +83,7 @@ class Reader {
   std::size_t block_size_ = 0;
   off_t offset_ = 0;  // Of the file that is read ahead, if its offset follows the script.
   Buffer line_;
+  Buffer pipe_copy_;
   Pipe peek_pipe_;
 };
 

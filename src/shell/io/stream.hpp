@@ -63,6 +63,7 @@ class Stream : public Counted {
   bool is_private_pipe_ = false;  // No other process reads it, so we may peek.
   bool is_private_file_ = false;  // No other process has it, so its offset may run ahead.
   bool offset_follows_ = false;   // `bytes_` is a copy, and the file's offset is at `position_`.
+  bool has_slow_writer_ = false;  // A utility has waited for its end in vain.
   bool is_reachable_ = false;     // Used only around a fork.
   int error_ = 0;                 // Bytes were lost, so nobody may read on.
   sys::Descriptor descriptor_;

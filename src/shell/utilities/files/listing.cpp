@@ -21,6 +21,7 @@ bool Listing::next() {
     decltype(dirent::d_reclen) length = 0;
     std::memcpy(&length, record + offsetof(dirent, d_reclen), sizeof length);
     position_ += length;
+    std::memcpy(&inode_, record + offsetof(dirent, d_ino), sizeof inode_);
     type_ = static_cast<unsigned char>(record[offsetof(dirent, d_type)]);
     name_ = record + offsetof(dirent, d_name);
   } while (name_ == "." || name_ == "..");

@@ -27,6 +27,7 @@ class Listing {
   /// The S_IFMT bits of the entry's mode, or 0 if they cannot be found.
   mode_t type() const;
 
+  ino_t inode() const { return inode_; }
   int error() const { return error_; }
 
  private:
@@ -36,6 +37,7 @@ class Listing {
   Buffer records_;
   std::size_t position_ = 0;
   std::string_view name_;
+  ino_t inode_ = 0;
   unsigned char type_ = 0;
   bool is_read_ = false;
   int error_ = 0;

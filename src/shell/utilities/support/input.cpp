@@ -4,6 +4,7 @@
 
 #include <cerrno>
 
+#include "base/text.hpp"
 #include "shell/utilities/identity/forms.hpp"
 #include "shell/utilities/support/output.hpp"
 #include "shell/utilities/support/paths.hpp"
@@ -13,11 +14,25 @@ namespace {
 
 constexpr const char* not_readable = "not a readable regular file";
 
+/// -1 unless it is one of the usual names for a descriptor.
+int descriptor_named(std::string_view path) {
+  constexpr std::string_view folder = "/dev/fd/";
+  if (path == "/dev/stdin") return 0;
+  std::int64_t number = 0;
+  const bool is_number = path.starts_with(folder) &&
+                         parse_canonical(path.substr(folder.size()), number) && number >= 0 &&
+                         number < 1024;
+  return is_number ? static_cast<int>(number) : -1;
+}
+
 }  // namespace
 
 const char* Input::load(Host& host, std::string_view operand, std::size_t limit) {
   status_ = {};
   is_standard_input_ = operand == "-";
+  if (const int descriptor = descriptor_named(operand); descriptor >= 0) {
+    return load_pipe(host, descriptor, limit);
+  }
   const char* declined = is_standard_input_ ? load_standard_input(host, limit)
                                             : load_file(host, operand.data(), limit);
   if (declined != nullptr) return declined;
@@ -31,6 +46,18 @@ const char* Input::load_standard_input(Host& host, std::size_t limit) {
   bytes_ = *bytes;
   stat_endpoint(host, 0, status_);
   return (host.model.refused & form_of_input(is_regular_file())) != 0 ? refused_form : nullptr;
+}
+
+const char* Input::load_pipe(Host& host, int descriptor, std::size_t limit) {
+  if ((host.model.refused & form_of_input(false)) != 0) return refused_form;
+  const std::optional<std::string_view> bytes = host.peek_pipe(descriptor, limit);
+  if (!bytes) return "input is large or still to come";
+  storage_.clear();
+  storage_.append(*bytes);
+  bytes_ = storage_.view();
+  status_.st_mode = S_IFIFO;
+  status_.st_ino = static_cast<ino_t>(descriptor) + 1;
+  return nullptr;
 }
 
 const char* Input::load_file(Host& host, const char* path, std::size_t limit) {
@@ -49,7 +76,7 @@ const char* check_sizes(Host& host, Arguments operands, std::size_t limit) {
   if (operands.size() < 2) return nullptr;
   std::size_t total = 0;
   for (const std::string_view operand : operands) {
-    if (operand == "-") continue;
+    if (operand == "-" || descriptor_named(operand) >= 0) continue;
     struct stat status;
     if (fstatat(host.directory(), operand.data(), &status, 0) != 0) return not_readable;
     total += static_cast<std::size_t>(status.st_size);

@@ -16,7 +16,8 @@ namespace spry::utilities {
 class Input {
  public:
   /// Returns null, or the reason to decline: the input is missing, is over `limit` bytes, is not a
-  /// regular file or /dev/null, or is also standard output. `operand` is followed by a NUL.
+  /// regular file, /dev/null or one of the shell's pipes as /dev/fd/N, or is also standard output.
+  /// `operand` is followed by a NUL.
   [[nodiscard]] const char* load(Host& host, std::string_view operand, std::size_t limit);
 
   std::string_view bytes() const { return bytes_; }
@@ -25,7 +26,7 @@ class Input {
   /// False for a pipe, a here-document and /dev/null.
   bool is_regular_file() const { return S_ISREG(status_.st_mode); }
 
-  /// All zero for input from memory.
+  /// All zero for standard input from memory. A pipe that is named has only a type and a number.
   const struct stat& status() const { return status_; }
 
   /// Moves standard input past `size` bytes, or past all. Does nothing for a file operand.
@@ -34,6 +35,7 @@ class Input {
 
  private:
   const char* load_standard_input(Host& host, std::size_t limit);
+  const char* load_pipe(Host& host, int descriptor, std::size_t limit);
   const char* load_file(Host& host, const char* path, std::size_t limit);
 
   Buffer storage_;
