@@ -79,7 +79,9 @@ class Tracer {
         std::fprintf(log_, "status %d\n",
                      WIFEXITED(status) ? WEXITSTATUS(status) : -WTERMSIG(status));
       } else {
-        if (WIFSIGNALED(status) && WTERMSIG(status) != SIGPIPE) std::fputs("crashed 1\n", log_);
+        // The shell dismisses its witness of signals with SIGKILL.
+        if (WIFSIGNALED(status) && WTERMSIG(status) != SIGPIPE && WTERMSIG(status) != SIGKILL)
+          std::fputs("crashed 1\n", log_);
         if (shell_has_ended) ++orphans;
       }
     }

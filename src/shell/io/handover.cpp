@@ -23,13 +23,11 @@ bool make_room(const Pipe& pipe, std::size_t size) {
   return fcntl(end, F_GETPIPE_SZ) >= wanted || fcntl(end, F_SETPIPE_SZ, wanted) >= wanted;
 }
 
-/// None where memfd_create is refused, or the file size limit is too low.
-sys::Descriptor open_memory_file(std::string_view bytes) {
+/// Returns 0 or an errno value.
+int fill_and_rewind(const sys::Descriptor& file, std::string_view bytes) {
   const state::signals::WriteShield shield;
-  sys::Descriptor file(memfd_create("here-document", MFD_CLOEXEC));
-  const bool is_ready =
-      file && sys::write_all(file.get(), bytes) == 0 && lseek(file.get(), 0, SEEK_SET) == 0;
-  return is_ready ? std::move(file) : sys::Descriptor();
+  if (const int error = sys::write_all(file.get(), bytes)) return error;
+  return lseek(file.get(), 0, SEEK_SET) == 0 ? 0 : errno;
 }
 
 }  // namespace
@@ -41,10 +39,12 @@ int Handover::pour_out(Stream& stream) {
   const std::string_view bytes = stream.unread();
   stream.descriptor_ = std::move(pipe.read_end);
   if (make_room(pipe, bytes.size())) return sys::write_all(pipe.write_end.get(), bytes);
-  sys::Descriptor file = open_memory_file(bytes);
-  if (!file) return scheduler_.feed_from_child(pipe.write_end.get(), bytes);
+  sys::Descriptor file(memfd_create("here-document", MFD_CLOEXEC));
+  const int error = file ? fill_and_rewind(file, bytes) : 0;
+  // memfd_create may be refused, or the file size limit too low.
+  if (!file || error == EFBIG) return scheduler_.feed_from_child(pipe.write_end.get(), bytes);
   stream.descriptor_ = std::move(file);
-  return 0;
+  return error;
 }
 
 int Handover::make_source_real(Stream& stream) {
