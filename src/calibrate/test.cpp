@@ -45,8 +45,10 @@ int test(const Words& names, bool must_be_known) {
     const char* unfit = subject ? subject->program.unfit : "it is not in PATH";
     if (unfit == nullptr) subjects.push_back(*subject);
     if (unfit == nullptr && (subject->is_known() || !must_be_known)) continue;
-    failures += must_be_known ? 1 : 0;
-    std::cout << (must_be_known ? "FAIL " : "skipped ") << utility.name << ": "
+    // Other packages bring along a tput of their own, which is never imitated.
+    const bool fails = must_be_known && utility.package != utilities::Package::ncurses;
+    failures += fails ? 1 : 0;
+    std::cout << (fails ? "FAIL " : "skipped ") << utility.name << ": "
               << (unfit == nullptr ? "not a known release" : unfit) << '\n';
   }
   const auto seed = static_cast<std::uint32_t>(number_from_environment("SPRY_TEST_SEED", 0));

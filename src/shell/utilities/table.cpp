@@ -44,7 +44,7 @@ Outcome imitate(const Utility& utility, const Model& model, Host& host, Argument
   const Restore imitated(host.model, model);
   const Outcome outcome = utility.run(host, arguments);
   const int error = outcome.declined == nullptr ? host.close_output() : 0;
-  if (error == 0) return outcome;
+  if (error == 0 || utility.write_failure_status == 0) return outcome;
   report(host, arguments[0], {words_for_failed_close(utility.package)}, error);
   return {utility.write_failure_status};
 }

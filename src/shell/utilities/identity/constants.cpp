@@ -108,7 +108,7 @@ Release search(const File& file, Window window, Extent constants, const Maker& m
                std::string_view name) {
   bool has_mark = false;
   bool has_name = name.empty();
-  std::uint64_t version = 0;
+  std::uint64_t version = maker.clue.empty() ? version_number(maker.oldest()) : 0;
   for (std::size_t done = 0; done < constants.size && !(has_mark && has_name && version != 0);
        done += window_size - window_overlap) {
     const std::string_view bytes =

@@ -17,6 +17,8 @@ enum class Package : std::uint16_t {
   mawk = 32,
   gawk = 64,
   util_linux = 128,
+  hostname = 256,
+  ncurses = 512,
   awk = mawk | gawk,
 };
 

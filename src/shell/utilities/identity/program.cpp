@@ -23,6 +23,10 @@ bool is_grep_script(const Utility& utility) {
   return utility.name == "egrep" || utility.name == "fgrep";
 }
 
+bool is_in_system_folder(std::string_view path) {
+  return folder_of(path) == "/usr/bin" || folder_of(path) == "/bin";
+}
+
 struct ProgramFile {
   /// Returns null, or why the program may never be imitated.
   const char* open(const char* path) {
@@ -77,6 +81,7 @@ std::optional<Model> read_binary(const Utility& utility, const ProgramFile& prog
   std::string_view name = program.name;
   if (name != utility.name && name.starts_with("gnu")) name.remove_prefix(3);
   const Package package = name == utility.name ? utility.package : Package::none;
+  if (package == Package::hostname) return read_model(program.file, package, {});
   // These hold their name only in that of their manual page.
   if (package == Package::util_linux)
     return read_model(program.file, package, concatenate({name, "(1)"}));
@@ -133,6 +138,10 @@ std::string multi_call_path(std::string_view script, std::string_view name) {
 Program examine(const Utility& utility, const char* path) {
   ProgramFile file;
   if (const char* reason = file.open(path)) return {reason, {}, {}};
+  if (utility.package == Package::ncurses &&
+      !is_in_system_folder(file.followed.empty() ? path : file.followed.c_str())) {
+    return {"it may have terminal descriptions of its own", {}, {}};
+  }
   const std::optional<Model> model = read_binary(utility, file);
   return model ? Program{nullptr, *model, FileStamp::of(file.status)}
                : examine_script(utility, file);

@@ -18,6 +18,8 @@ constexpr Maker all_makers[] = {
     {Package::sed, "GNU sed", "GNU sed\0"sv, ".", "4.7 4.8 4.9 4.10"},
     {Package::util_linux, "util-linux", "util-linux 2.", ".",
      "2.36 2.36.1 2.37.2 2.37.4 2.38.1 2.39.3 2.40.2 2.40.4 2.41 2.41.1 2.41.2"},
+    {Package::hostname, "hostname", "{yp,nis,}domainname=", ".", "3.23 3.24 3.25"},
+    {Package::ncurses, "ncurses", "unlike clear/init/reset", "", "6"},
     {Package::mawk, "mawk", "mawk %d.%d%s %s", "20", "20200120 20240123 20250131"},
     {Package::gawk, "GNU Awk", "GNU Awk ", ".",
      "5.1.0 5.1.1 5.2.0 5.2.1 5.2.2 5.3.0 5.3.1 5.3.2 5.4.0 5.4.1"},

@@ -13,7 +13,7 @@ struct Maker {
   Package package;
   std::string_view title;
   std::string_view mark;      // In every one of its programs.
-  std::string_view clue;      // In every one of its versions.
+  std::string_view clue;      // In every one of its versions. Empty if its programs hold none.
   std::string_view versions;  // Oldest first, with a space between each two.
 
   std::string_view oldest() const { return versions.substr(0, versions.find(' ')); }

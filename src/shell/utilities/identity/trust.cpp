@@ -1,6 +1,5 @@
 #include "shell/utilities/identity/trust.hpp"
 
-#include <fcntl.h>
 #include <sys/xattr.h>
 
 #include <array>
@@ -23,21 +22,16 @@ std::array<std::string_view, 4> first_fields(std::string_view line) {
   return fields;
 }
 
-bool read_table(const char* path, Buffer& text) {
-  constexpr std::size_t largest = std::size_t{64} << 10;
-  struct stat status;
-  const File file = open_plain_file(AT_FDCWD, path, O_RDONLY, status);
-  return file && read_whole(file, status, largest, text) == nullptr;
-}
-
 /// Many systems give each user a group, and conda then leaves its programs writable by that.
 [[gnu::cold]] bool has_private_group(const File& file, const struct stat& status) {
   // With an ACL, the group's bits stand for other users too.
   if (fgetxattr(file.descriptor(), "system.posix_acl_access", nullptr, 0) >= 0) return false;
   if (errno != ENODATA && errno != EOPNOTSUPP) return false;
+  constexpr std::size_t largest = std::size_t{64} << 10;
   Buffer users;
   Buffer groups;
-  return read_table("/etc/passwd", users) && read_table("/etc/group", groups) &&
+  return read_small_file("/etc/passwd", largest, users) &&
+         read_small_file("/etc/group", largest, groups) &&
          is_sole_member(status.st_uid, status.st_gid, users.view(), groups.view());
 }
 

@@ -100,6 +100,12 @@ const char* read_whole(const File& file, const struct stat& status, std::size_t 
   return nullptr;
 }
 
+bool read_small_file(const char* path, std::size_t limit, Buffer& to) {
+  struct stat status;
+  const File file = open_plain_file(AT_FDCWD, path, O_RDONLY, status);
+  return file && read_whole(file, status, limit, to) == nullptr;
+}
+
 long read_some(int descriptor, char* to, std::size_t size) {
   while (true) {
     const long count = read(descriptor, to, size);

@@ -54,6 +54,9 @@ bool is_standard_output(Host& host, const struct stat& status);
 /// Reads a file that `status` describes. Returns null, or the reason to decline.
 const char* read_whole(const File& file, const struct stat& status, std::size_t limit, Buffer& to);
 
+/// Reads a regular file by its absolute path. False if it cannot, or if that is over `limit` bytes.
+bool read_small_file(const char* path, std::size_t limit, Buffer& to);
+
 /// read(2), carried on after a signal.
 long read_some(int descriptor, char* to, std::size_t size);
 
