@@ -30,6 +30,56 @@ void add_grep_arguments(Random& random, Words& words) {
 
 SPRY_CASES(grep_agrees_on_generated_calls) { Trial{"grep", 300, add_grep_arguments}.run(check); }
 
+SPRY_CASES(grep_agrees_on_context_and_limits) {
+  const auto add_arguments = [](Random& random, Words& words) {
+    add_options(random, words, 3,
+                {random.pick({"-A0", "-A1", "-A2"}), random.pick({"-B0", "-B2"})});
+    add_options(random, words, 5, {"-C1", random.pick({"-m1", "-m2"}), "-n", "-v", "--label=in"});
+    add_options(random, words, 10, {"-c", "-l", "-L", "-H", "-Z", "-G", "--color=auto"});
+    words.emplace_back(random.pick({"c", "A", "^a", "b$"}));
+  };
+  Trial{.name = "grep", .calls = 120, .add_arguments = add_arguments, .share = 0.8}.run(check);
+  const Call call = {
+      {}, std::string("a\0b\0c\0d\0ab", 10), {file("p", "^b\nc"), file("f", "b\nab\n")}};
+  expect_in_process(
+      check, call,
+      {"grep -z a", "grep -zn -A1 ^a", "grep -zo b$", "grep -zc -f p", "grep -f p -e x f"});
+  expect_declined(
+      check, call,
+      {"grep -z a f", "grep -m0 a f", "grep -Ax a f", "grep -f - f", "grep -f /dev/null f",
+       "grep --color=always a f", "grep -o -A1 a f", "grep -G -E a f"});
+}
+
+SPRY_CASES(grep_agrees_on_trees_and_missing_files) {
+  compare_generated(check, "grep", 80, 0.5, [](Random& random) {
+    Call call = {words(random.pick({"-r", "-r", "-r", "-R", ""})), "one\n",
+                 random.one_in(5) ? wild_tree(random) : tidy_tree(random)};
+    call.files[0].content = "one\n";
+    call.files[1].content = "two\n";
+    call.files.insert(call.files.end(), {file("d/e/y.c", "none\n"), file("d/.c", "n\n")});
+    add_options(random, call.arguments, 6, {"-s", "-h", random.pick({"-l", "-L", "-c", "-q"})});
+    add_options(random, call.arguments, 8,
+                {"--exclude=x", "--include=*.c", "--exclude=y*", "--exclude-dir=e"});
+    call.arguments = call.arguments + words("n") +
+                     words(random.pick({"", ".", "d", "d/", "to_d", "a", "d a", "empty", "d/e",
+                                        "./d -", "none", "none a", "a none/x"}));
+    call.discards_errors = random.one_in(4);
+    return call;
+  });
+  Call call = {{"grep", "-r", "a"}};
+  for (int i = 0; i < 120; ++i) call.files.push_back(file(std::to_string(i)));
+  check.expect_declined(call);
+}
+
+SPRY_CASES(filters_report_a_missing_operand) {
+  for (const char* name : {"none", "no such/file"}) {
+    for (const char* command : {"cut -f1", "grep a", "head", "md5sum", "sed p", "sed -i p", "sort",
+                                "tail -n1", "uniq", "wc -l"}) {
+      check.expect_taken({words(command) + Words{name}});
+    }
+  }
+}
+
 SPRY_CASES(filters_agree_where_some_releases_have_faults) {
   check.compare({{"grep", "-E", "-e", "(x)\\1", "-e", "(a)\\1"}, "a\naa\n"});
   check.compare({{"grep", "-E", "-e", "^x", "-e", "^(.?)b\\1$"}, "ab\naba\n"});
@@ -73,7 +123,7 @@ SPRY_CASES(grep_declines_errors_and_what_it_cannot_be_sure_of) {
                              {{"grep", "\\("}, "a\n"},
                              {{"grep", "a\\-"}, "a-\n"},
                              {{"grep", "-E", "-F", "a"}, "a\n"},
-                             {{"grep", "-s", "a", "missing"}},
+                             {{"grep", "a", "-", "missing"}},
                              {{"grep", "a"}, std::string("a\0\n", 3)},
                              {{"grep", "a"}, "a\xFF\n", {}, {"LANG=C.UTF-8"}},
                              {{"grep", "-i", "i"}, "I\n", {}, {"LANG=tr_TR.UTF-8"}},
@@ -177,7 +227,9 @@ SPRY_CASES(tr_agrees_on_generated_calls) {
 void add_sort_arguments(Random& random, Words& words) {
   add_options(random, words, 5, {"-b", "-c", "-f", "-n", "-r", "-s", "-u", "-t."});
   for (std::size_t keys = random.below(3); keys > 0; --keys)
-    words.push_back("-k" + std::string(random.pick({"1", "2", "2b", "1,1", "2,2", "2n,3", "3,3"})) +
+    words.push_back("-k" +
+                    std::string(random.pick({"1", "2", "2b", "1,1", "2,2", "2n,3", "3,3", "1.2,1",
+                                             "2.2b,2.3", "1,2.1b", "2,1", "1.3,2.0"})) +
                     random.pick({"", "", "n", "r", "nr", "f"}));
 }
 
@@ -186,6 +238,27 @@ SPRY_CASES(sort_agrees_on_generated_calls) {
     return random_lines(random, {"0", "1", "2", "10", ".", ".", "-", " ", "\t", "a", "B", "_"});
   };
   Trial{"sort", 200, add_sort_arguments, numbers, 2, "LANG=POSIX"}.run(check);
+}
+
+SPRY_CASES(sort_agrees_on_versions) {
+  const auto add_arguments = [](Random& random, Words& words) {
+    words.emplace_back(random.pick({"-V", "-rV", "-uV", "-sV", "-k1.2V"}));
+  };
+  const auto versions = [](Random& random) {
+    return random_lines(random, {"0", "1", "2", "10", ".", ".", ".a", "-", "~", "a", "B"});
+  };
+  // Older releases are declined.
+  Trial{"sort", 50, add_arguments, versions, 0, "LANG=POSIX", 0}.run(check);
+}
+
+SPRY_CASES(sort_takes_nul_and_an_output_file) {
+  Call call = {{}, std::string("b\nx\0a z\0\0c", 10), {file("f", "2\n1\n", 0600)}};
+  expect_in_process(check, call,
+                    {"sort -z", "sort -zk2", "sort -z -o new", "sort -o f f", "sort -o - f"});
+  call.input = numbered_lines(3000);
+  call.disk_size = 8192;
+  call.arguments = words("sort -o new");
+  check.compare(call);
 }
 
 void add_count(Random& random, Words& words) {
@@ -272,16 +345,36 @@ SPRY_CASES(xargs_agrees_on_generated_calls) {
 }
 
 SPRY_CASES(text_filters_decline_errors_and_what_they_cannot_be_sure_of) {
-  for (const Words& words : std::initializer_list<Words>{
-           {"tr", "a"},          {"tr", "z-a", "x"},     {"tr", "a", ""},
-           {"tr", "a\\", "x"},   {"tr", "-d", "a", "b"}, {"tr", "a", "[:digit:]"},
-           {"tr", "[a*]", "x"},  {"tr", "\\777", "x"},   {"sort", "-o", "out"},
-           {"sort", "-k0"},      {"sort", "-k1.2"},      {"sort", "+1"},
-           {"head", "-n", "-1"}, {"head", "-n1k"},       {"head", "-", "-"},
-           {"tail", "-f"},       {"tail", "+2"},         {"cut"},
-           {"cut", "-f0"},       {"cut", "-f-"},         {"cut", "-f3-2"},
-           {"cut", "-f1,"},      {"cut", "-c1", "-d:"},  {"uniq", "-", "out"},
-           {"wc", "-L"},         {"wc", "missing"}})
+  for (const Words& words : std::initializer_list<Words>{{"tr", "a"},
+                                                         {"tr", "z-a", "x"},
+                                                         {"tr", "a", ""},
+                                                         {"tr", "a\\", "x"},
+                                                         {"tr", "-d", "a", "b"},
+                                                         {"tr", "a", "[:digit:]"},
+                                                         {"tr", "[a*]", "x"},
+                                                         {"tr", "\\777", "x"},
+                                                         {"sort", "-o", "."},
+                                                         {"sort", "-k0"},
+                                                         {"sort", "-k1.0"},
+                                                         {"sort", "-k1."},
+                                                         {"sort", "-nV"},
+                                                         {"sort", "-cz"},
+                                                         {"sort", "-oa", "-ob"},
+                                                         {"sort", "+1"},
+                                                         {"head", "-n", "-1"},
+                                                         {"head", "-n1k"},
+                                                         {"head", "-", "-"},
+                                                         {"tail", "-f"},
+                                                         {"tail", "+2"},
+                                                         {"cut"},
+                                                         {"cut", "-f0"},
+                                                         {"cut", "-f-"},
+                                                         {"cut", "-f3-2"},
+                                                         {"cut", "-f1,"},
+                                                         {"cut", "-c1", "-d:"},
+                                                         {"uniq", "-", "out"},
+                                                         {"wc", "-L"},
+                                                         {"wc", "-", "missing"}})
     expect_declined(check, {{words, "a\n"}});
   expect_declined(check, {
                              {{"sort"}, "b\nA\n", {}, {"LANG=en_US.UTF-8"}},

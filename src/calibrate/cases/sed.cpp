@@ -1,3 +1,4 @@
+#include "calibrate/cases/generated.hpp"
 #include "calibrate/cases/text_calls.hpp"
 
 namespace spry::calibrate {
@@ -164,6 +165,29 @@ SPRY_CASES(sed_leaves_unread_what_the_real_one_does) {
   }
 }
 
+SPRY_CASES(sed_agrees_on_files_in_place_or_apart) {
+  const auto call_on = [](Random& random, const Words& operands, Tree tree) {
+    tree[0].content = random_lines(random);
+    tree[1].content = random_lines(random);
+    return Call{words(random.pick({"-i", "-i", "-ni", "-i.old", "-ie", "--in-place=~", "-s"})) +
+                    Words{random.pick({"s/a/x/", "$d", "2,/b/p", "1i top", "$a end", "N;P;D", "=",
+                                       "n;d", "2q5", "1h;$G", "2,4c new"})} +
+                    operands,
+                "", tree};
+  };
+  compare_generated(check, "sed", 70, 0.7, [&](Random& random) {
+    return call_on(random, words(random.pick({"a", "a", "d/x", "to_d/x", "a b", "d/x b a"})),
+                   tidy_tree(random));
+  });
+  compare_generated(check, "sed", 50, 0.05, [&](Random& random) {
+    return call_on(random, words(random.pick({"", "", "a"})) + Words{wild_path(random)},
+                   wild_tree(random));
+  });
+  expect_declined(
+      check, {{}, "", {file("f", "a\n"), file("f~"), directory("fd")}},
+      {"sed -i p f ./f", "sed -i~ p f f~", "sed -id p f", "sed -i*x p f", "sed -i q f f~"});
+}
+
 SPRY_CASES(sed_declines_errors_and_what_it_cannot_be_sure_of) {
   for (const char* script : {"s/(/",
                              "s/a/\\1/",
@@ -196,7 +220,7 @@ SPRY_CASES(sed_declines_errors_and_what_it_cannot_be_sure_of) {
   expect_declined(
       check, {
                  {{"sed", "--version"}},
-                 {{"sed", "-i", "p", "f"}, "", {file("f", "a\n")}},
+                 {{"sed", "-i", "p"}, "a\n"},
                  {{"sed", "p", "-", "missing"}, "a\n"},
                  {{"sed", "-e", "s/a/b\\", "-e", "c/"}, "a\n"},
                  {{"sed", "-e", "s/a+//", "-E"}, "a\n"},

@@ -21,6 +21,7 @@ inline constexpr Quirk mawk_has_short_integers        = {mawk,      "",      "20
 inline constexpr Quirk mawk_reads_hexadecimal         = {mawk,      "",      "20241212"};
 inline constexpr Quirk readlink_complains_for_posix   = {coreutils, "9.8",   ""};
 inline constexpr Quirk sed_dot_misses_characters      = {sed,       "",      "4.9"};
+inline constexpr Quirk sort_has_older_version_order   = {coreutils, "",      "9.1"};
 inline constexpr Quirk tail_loses_lines_of_large_file = {coreutils, "9.8",   "9.9"};
 inline constexpr Quirk wc_leaves_sized_input_unread   = {coreutils, "",      "9.3"};
 inline constexpr Quirk wc_names_cause_of_failed_write = {coreutils, "9.10",  ""};

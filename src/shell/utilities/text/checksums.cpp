@@ -22,7 +22,7 @@ Outcome print_checksums(Host& host, Arguments arguments, void (*sum)(Buffer&, st
     if (name.find_first_of("\\\n\r") != std::string_view::npos) return decline("unusual name");
   }
   Filter filter(host, arguments);
-  if (const char* reason = filter.load(names, largest_summed)) return decline(reason);
+  if (const char* reason = filter.load(names, largest_summed)) return filter.fail_to_load(reason);
   Buffer output;
   for (std::size_t i = 0; i < filter.inputs().size(); ++i) {
     sum(output, filter.inputs()[i].bytes());

@@ -128,7 +128,7 @@ Outcome run_cut(Host& host, Arguments arguments) {
   // Newer releases, and Red Hat's, read characters, which may hide a delimiter in some encodings.
   if (locale_of(host, Category::ctype) == Locale::other) return decline("locale");
   Filter filter(host, arguments);
-  if (const char* reason = filter.load(options.operands())) return decline(reason);
+  if (const char* reason = filter.load(options.operands())) return filter.fail_to_load(reason);
   const auto cut_line = request.unit == 'f' ? cut_fields : cut_bytes;
   for (const Input& input : filter.inputs()) {
     // Some builds count characters for -c, and others bytes.

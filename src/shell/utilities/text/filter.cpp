@@ -2,6 +2,7 @@
 
 #include <climits>
 
+#include "shell/utilities/support/missing.hpp"
 #include "shell/utilities/support/output.hpp"
 #include "shell/utilities/support/paths.hpp"
 
@@ -11,6 +12,7 @@ const char* Filter::load(Arguments operands, std::size_t limit) {
   constexpr std::size_t most_operands = 256;
   static constexpr std::string_view standard_input[] = {"-"};
   if (operands.empty()) operands = standard_input;
+  if (operands.size() == 1) only_operand_ = operands[0];
   if (operands.size() > most_operands) return "many operands";
   if (std::ranges::count(operands, "-") > 1) return "standard input named twice";
   if (const char* reason = check_sizes(host_, operands, limit)) return reason;
@@ -25,6 +27,14 @@ const char* Filter::load(Arguments operands, std::size_t limit) {
 
 const char* Filter::load_one(Arguments operands) {
   return operands.size() > 1 ? "several operands" : load(operands);
+}
+
+Outcome Filter::fail_to_load(const char* reason, const MissingFile& words) {
+  if (!may_report_missing(host_, only_operand_) || is_closed(host_, 1)) return decline(reason);
+  const std::string name =
+      words.quote == nullptr ? std::string(only_operand_) : words.quote(host_, only_operand_);
+  report(host_, program_, {words.before, name, words.after}, ENOENT);
+  return {words.status};
 }
 
 std::size_t Filter::total_size() const {

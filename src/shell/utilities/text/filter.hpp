@@ -5,6 +5,7 @@
 #include <string_view>
 #include <vector>
 
+#include "shell/utilities/files/quoting.hpp"
 #include "shell/utilities/host.hpp"
 #include "shell/utilities/support/input.hpp"
 #include "shell/utilities/text/lines.hpp"
@@ -20,6 +21,14 @@ struct WriteFailure {
   bool varies = false;  // With the release, or with where the output fails.
 };
 
+/// How a program reports a missing file: "BEFORE NAME AFTER: No such file or directory".
+struct MissingFile {
+  int status = 1;
+  std::string_view before = {};
+  std::string_view after = {};
+  std::string (*quote)(Host&, std::string_view) = quoted_if_needed;  // Null for none.
+};
+
 /// One run of a utility that reads its operands and prints. Nothing has an effect until `finish`.
 class Filter {
  public:
@@ -31,6 +40,14 @@ class Filter {
 
   /// As `load`, for a form with at most one operand.
   [[nodiscard]] const char* load_one(Arguments operands);
+
+  /// After a load that gave `reason`: complains if its only operand is missing, or else declines.
+  Outcome fail_to_load(const char* reason, const MissingFile& words = {});
+
+  void unload() {
+    inputs_.clear();
+    to_consume_ = 0;
+  }
 
   std::span<const Input> inputs() const { return inputs_; }
   std::size_t total_size() const;
@@ -52,6 +69,7 @@ class Filter {
   Host& host_;
   std::string_view program_;
   std::string_view warning_;
+  std::string_view only_operand_ = "-";
   std::vector<Input> inputs_;
   std::size_t to_consume_ = 0;
 };

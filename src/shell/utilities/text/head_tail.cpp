@@ -10,6 +10,8 @@ constexpr std::size_t stdio_block = 8192;
 
 constexpr LongOption head_tail_options[] = {{"bytes", 'c'}, {"lines", 'n'}};
 
+constexpr MissingFile unopened = {1, "cannot open ", " for reading", always_quoted};
+
 struct Portion {
   std::size_t count = 10;
   bool in_bytes = false;
@@ -62,7 +64,8 @@ std::size_t back_size(std::string_view text, std::size_t count, bool in_bytes) {
 Outcome run_head(Host& host, Arguments arguments) {
   Portion portion;
   Filter filter(host, arguments);
-  if (const char* reason = prepare(host, arguments, portion, filter)) return decline(reason);
+  if (const char* reason = prepare(host, arguments, portion, filter))
+    return filter.fail_to_load(reason, unopened);
   const std::size_t size = front_size(filter.only_text(), portion.count, portion.in_bytes);
   filter.stop_reading(filter.inputs().front(), size, portion.in_bytes ? 1 : stdio_block);
   return filter.finish(filter.only_text().substr(0, size));
@@ -71,7 +74,8 @@ Outcome run_head(Host& host, Arguments arguments) {
 Outcome run_tail(Host& host, Arguments arguments) {
   Portion portion;
   Filter filter(host, arguments);
-  if (const char* reason = prepare(host, arguments, portion, filter)) return decline(reason);
+  if (const char* reason = prepare(host, arguments, portion, filter))
+    return filter.fail_to_load(reason, unopened);
   // Versions differ on whether they read anything then.
   if (portion.count == 0) return decline("count of zero");
   const std::string_view text = filter.only_text();

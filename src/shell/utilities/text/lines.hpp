@@ -16,15 +16,15 @@ constexpr std::size_t largest_input = std::size_t{256} << 10;
 constexpr std::size_t largest_output = std::size_t{32} << 20;
 
 /// Removes the first line from `text`, and returns it without its newline.
-inline std::string_view take_line(std::string_view& text) {
-  const std::string_view line = text.substr(0, text.find('\n'));
+inline std::string_view take_line(std::string_view& text, char end = '\n') {
+  const std::string_view line = text.substr(0, text.find(end));
   text.remove_prefix(std::min(line.size() + 1, text.size()));
   return line;
 }
 
-inline void append_line(Buffer& output, std::string_view line) {
+inline void append_line(Buffer& output, std::string_view line, char end = '\n') {
   output.append(line);
-  output.push_back('\n');
+  output.push_back(end);
 }
 
 inline bool has_nul(std::string_view text) { return text.find('\0') != std::string_view::npos; }

@@ -1,13 +1,20 @@
+#include <fcntl.h>
+
 #include <algorithm>
+#include <climits>
 #include <vector>
 
 #include "base/text.hpp"
+#include "shell/utilities/files/operand.hpp"
+#include "shell/utilities/identity/quirks.hpp"
 #include "shell/utilities/list.hpp"
 #include "shell/utilities/support/locale.hpp"
 #include "shell/utilities/support/options.hpp"
+#include "shell/utilities/support/output.hpp"
 #include "shell/utilities/text/c_locale.hpp"
 #include "shell/utilities/text/filter.hpp"
 #include "shell/utilities/text/sort_order.hpp"
+#include "sys/write.hpp"
 
 namespace spry::utilities {
 namespace {
@@ -19,8 +26,15 @@ constexpr std::size_t most_keys = 8;
 constexpr WriteFailure write_failure = {
     .status = 2, .message = "fflush failed: 'standard output'", .repeats_on_close = true};
 
+constexpr LongOption sort_options[] = {
+    {"field-separator", 't'}, {"ignore-case", 'f'},    {"key", 'k'},    {"numeric-sort", 'n'},
+    {"output", 'o'},          {"reverse", 'r'},        {"stable", 's'}, {"unique", 'u'},
+    {"version-sort", 'V'},    {"zero-terminated", 'z'}};
+
 struct SortRequest {
   SortOrder order;
+  std::optional<std::string_view> output_path;
+  char line_end = '\n';
   bool is_unique = false;
   bool only_checks = false;
 };
@@ -35,6 +49,11 @@ const char* read_options(Options& options, SortRequest& request) {
   SortKey flags;
   for (char letter = options.next(); letter != Options::end; letter = options.next()) {
     switch (letter) {
+      case 'b': flags.start.skips_blanks = flags.end.skips_blanks = true; break;
+      case 'z': request.line_end = '\0'; break;
+      case 'o':
+        if (std::exchange(request.output_path, options.value())) return would_fail.declined;
+        break;
       case 'c': request.only_checks = true; break;
       case 'u': request.is_unique = true; [[fallthrough]];
       case 's': order.breaks_ties = false; break;
@@ -56,7 +75,19 @@ const char* read_options(Options& options, SortRequest& request) {
   for (const std::string_view operand : options.operands()) {
     if (operand.starts_with('+')) return "obsolete form";
   }
-  return request.only_checks && options.operands().size() > 1 ? "usage error" : nullptr;
+  if (!request.only_checks) return nullptr;
+  const bool is_plain =
+      options.operands().size() < 2 && !request.output_path && request.line_end == '\n';
+  return is_plain ? nullptr : "-c with other options";
+}
+
+const char* check_version_keys(Host& host, const SortOrder& order) {
+  for (const SortKey& key : order.keys) {
+    if (!key.is_version) continue;
+    if (key.is_numeric || key.folds_case) return "unsupported key";
+    if (host.has(quirk::sort_has_older_version_order)) return "this release has another order";
+  }
+  return nullptr;
 }
 
 bool orders_as_c(Host& host, const SortOrder& order, std::string_view text) {
@@ -86,32 +117,13 @@ Buffer sorted(const SortRequest& request, std::vector<Line>& lines) {
   for (std::size_t i = 0; i < lines.size(); ++i) {
     if (i == 0 || !request.is_unique ||
         request.order.compare(lines[i - 1].text, lines[i].text) != 0)
-      append_line(output, lines[i].text);
+      append_line(output, lines[i].text, request.line_end);
   }
   return output;
 }
 
-}  // namespace
-
-Outcome run_sort(Host& host, Arguments arguments) {
-  Options options(host, arguments, "bcfk:nrst:u");
-  SortRequest request;
-  if (const char* reason = read_options(options, request)) return decline(reason);
-  Filter filter(host, arguments);
-  // The real one finds each line's first key only once.
-  const std::size_t limit = largest_sort_input / (1 + 3 * request.order.keys.size());
-  if (const char* reason = filter.load(options.operands(), limit)) return decline(reason);
-  std::vector<Line> lines;
-  for (const Input& input : filter.inputs()) {
-    if (has_nul(input.bytes())) return decline("binary input");
-    if (!orders_as_c(host, request.order, input.bytes())) return decline("locale");
-    for (std::string_view rest = input.bytes(); !rest.empty();) {
-      if (lines.size() == most_lines) return decline("large input");
-      lines.push_back({take_line(rest), lines.size() + 1});
-    }
-  }
-  if (!request.only_checks) return filter.finish(sorted(request, lines).view(), 0, write_failure);
-
+Outcome check_order(Host& host, Arguments arguments, Arguments operands, const SortRequest& request,
+                    std::span<const Line> lines, Filter& filter) {
   const Line* disorder = find_disorder(request, lines);
   if (disorder == nullptr) return filter.finish({});
   // It stops after the bufferful that holds the line, and each line takes 32 bytes more there.
@@ -119,12 +131,68 @@ Outcome run_sort(Host& host, Arguments arguments) {
   if (may_translate_messages(host)) return decline("locale");
   const Outcome outcome = filter.finish({}, 1);
   if (outcome.declined != nullptr) return outcome;
-  const std::string_view name = options.operands().empty() ? "-" : options.operands()[0];
+  const std::string_view name = operands.empty() ? "-" : operands[0];
   const Decimal number(static_cast<std::int64_t>(disorder->number));
   const std::string_view program = host.model.bare_name == BareName::always ? "sort" : arguments[0];
   host.write(2,
              concatenate({program, ": ", name, ":", number, ": disorder: ", disorder->text, "\n"}));
   return outcome;
+}
+
+Outcome write_sorted(Host& host, Arguments arguments, std::string_view path, std::string_view text,
+                     Filter& filter) {
+  const Operand target = Surveyor(host).follow(path);
+  if (path.ends_with('/') || !(target.is_missing() || target.is_file())) return doubtful_operand;
+  for (const Input& input : filter.inputs()) {
+    const bool is_shared = input.is_standard_input() && target.is_file() &&
+                           is_same_file(input.status(), target.status);
+    if (is_shared) return decline("input is also output");
+  }
+  if (is_closed(host, 1) || is_closed(host, 2)) return decline("closed output");
+  if (is_file_size_limited()) return decline("file size limit");
+  if (!host.begin_changes()) return decline("it changes a file");
+  constexpr int flags = O_WRONLY | O_CREAT | O_TRUNC | O_NONBLOCK | O_NOCTTY | O_CLOEXEC;
+  File file = File::from_call(openat(host.directory(), path.data(), flags, 0666));
+  if (!file) return would_fail;
+  const int write_error = sys::write_all(file.descriptor(), text);
+  const int close_error = file.close();
+  if (write_error != 0) {
+    const char* step = text.size() < PIPE_BUF ? "fflush failed: " : "write failed: ";
+    report(host, arguments[0], {step, quoted_if_needed(host, path)}, write_error);
+  }
+  const bool has_failed = write_error != 0 || close_error != 0;
+  if (has_failed) report(host, arguments[0], {"write error"}, close_error);
+  return filter.finish({}, has_failed ? write_failure.status : 0);
+}
+
+}  // namespace
+
+Outcome run_sort(Host& host, Arguments arguments) {
+  Options options(host, arguments, "bcfk:no:rst:uVz", sort_options);
+  SortRequest request;
+  if (const char* reason = read_options(options, request)) return decline(reason);
+  if (const char* reason = check_version_keys(host, request.order)) return decline(reason);
+  Filter filter(host, arguments);
+  // The real one finds each line's first key only once.
+  const std::size_t limit = largest_sort_input / (1 + 3 * request.order.keys.size());
+  if (const char* reason = filter.load(options.operands(), limit)) {
+    if (request.only_checks || request.output_path) return decline(reason);
+    return filter.fail_to_load(reason, {2, "cannot read: "});
+  }
+  std::vector<Line> lines;
+  for (const Input& input : filter.inputs()) {
+    if (request.line_end != '\0' && has_nul(input.bytes())) return decline("binary input");
+    if (!orders_as_c(host, request.order, input.bytes())) return decline("locale");
+    for (std::string_view rest = input.bytes(); !rest.empty();) {
+      if (lines.size() == most_lines) return decline("large input");
+      lines.push_back({take_line(rest, request.line_end), lines.size() + 1});
+    }
+  }
+  if (request.only_checks)
+    return check_order(host, arguments, options.operands(), request, lines, filter);
+  const Buffer output = sorted(request, lines);
+  if (!request.output_path) return filter.finish(output.view(), 0, write_failure);
+  return write_sorted(host, arguments, *request.output_path, output.view(), filter);
 }
 
 }  // namespace spry::utilities

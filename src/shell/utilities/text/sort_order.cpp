@@ -6,7 +6,7 @@
 namespace spry::utilities {
 namespace {
 
-bool is_blank(char byte) { return byte == ' ' || byte == '\t'; }
+bool is_blank(char byte) { return byte == ' ' || byte == '\t' || byte == '\n'; }
 
 template <typename Test>
 std::string_view take_while(std::string_view& text, Test test) {
@@ -30,11 +30,22 @@ std::size_t end_of_fields(std::string_view line, std::size_t count, std::optiona
   return line.size() - rest.size();
 }
 
+/// The place that is `bytes` into the edge's field.
+std::size_t place_of(const KeyEdge& edge, std::size_t bytes, std::string_view line,
+                     std::optional<char> separator) {
+  std::string_view rest = line.substr(end_of_fields(line, edge.field - 1, separator));
+  if (separator && edge.field > 1 && !rest.empty()) rest.remove_prefix(1);
+  if (edge.skips_blanks) take_while(rest, is_blank);
+  return line.size() - rest.size() + std::min(bytes, rest.size());
+}
+
 std::string_view text_of(const SortKey& key, std::string_view line, std::optional<char> separator) {
-  if (key.last_field != 0) line = line.substr(0, end_of_fields(line, key.last_field, separator));
-  line.remove_prefix(end_of_fields(line, key.first_field - 1, separator));
-  if (separator && key.first_field > 1 && !line.empty()) line.remove_prefix(1);
-  if (key.skips_blanks || key.is_numeric) take_while(line, is_blank);
+  if (key.end.field != 0) {
+    line = line.substr(0, key.end.byte == 0 ? end_of_fields(line, key.end.field, separator)
+                                            : place_of(key.end, key.end.byte, line, separator));
+  }
+  line.remove_prefix(place_of(key.start, key.start.byte - 1, line, separator));
+  if (key.is_numeric) take_while(line, is_blank);
   return line;
 }
 
@@ -79,9 +90,57 @@ int compare_folded(std::string_view left, std::string_view right) {
   return compare_sizes(left, right);
 }
 
+/// A tilde comes before the end, and letters come before all other bytes.
+int take_version_rank(std::string_view& text) {
+  if (text.empty() || is_digit(text[0])) return 0;
+  const char byte = std::exchange(text, text.substr(1))[0];
+  return byte == '~' ? -1 : static_cast<unsigned char>(byte) + (is_letter(byte) ? 0 : 256);
+}
+
+int compare_version_parts(std::string_view left, std::string_view right) {
+  const auto take_number = [](std::string_view& text) {
+    take_while(text, [](char byte) { return byte == '0'; });
+    return take_while(text, is_digit);
+  };
+  while (!left.empty() || !right.empty()) {
+    const int rank = take_version_rank(left);
+    if (const int order = rank - take_version_rank(right); order != 0) return order;
+    if (rank != 0) continue;
+    const std::string_view one = take_number(left);
+    const std::string_view other = take_number(right);
+    if (one != other)
+      return one.size() == other.size() ? one.compare(other) : compare_sizes(one, other);
+  }
+  return 0;
+}
+
+/// Without suffixes such as ".tar.gz".
+std::string_view stem_of(std::string_view name) {
+  const auto is_alphabetic = [](char byte) { return is_letter(byte) || byte == '~'; };
+  while (true) {
+    std::size_t start = name.size();
+    while (start > 0 && (is_alphabetic(name[start - 1]) || is_digit(name[start - 1]))) --start;
+    if (start == 0 || start == name.size() || name[start - 1] != '.' ||
+        !is_alphabetic(name[start])) {
+      return name;
+    }
+    name = name.substr(0, start - 1);
+  }
+}
+
+int compare_versions(std::string_view left, std::string_view right) {
+  const auto group = [](std::string_view name) {
+    return name.empty() ? 0 : name[0] != '.' ? 4 : name == "." ? 1 : name == ".." ? 2 : 3;
+  };
+  int order = group(left) - group(right);
+  if (order == 0) order = compare_version_parts(stem_of(left), stem_of(right));
+  return order != 0 ? order : compare_version_parts(left, right);
+}
+
 int compare_texts(const SortKey& key, std::string_view left, std::string_view right) {
   if (key.is_reversed) std::swap(left, right);
   if (key.is_numeric) return compare_numbers(Number(left), Number(right));
+  if (key.is_version) return compare_versions(left, right);
   return key.folds_case ? compare_folded(left, right) : left.compare(right);
 }
 
@@ -89,26 +148,35 @@ int compare_texts(const SortKey& key, std::string_view left, std::string_view ri
 
 bool SortKey::set_flag(char letter) {
   switch (letter) {
-    case 'b': return skips_blanks = true;
     case 'f': return folds_case = true;
     case 'n': return is_numeric = true;
     case 'r': return is_reversed = true;
+    case 'V': return is_version = true;
     default: return false;
   }
 }
 
 std::optional<SortKey> parse_sort_key(std::string_view text) {
   SortKey key;
-  key.first_field = take_count(text).value_or(0);
-  take_while(text, [&](char letter) { return key.set_flag(letter); });
+  const auto take_edge = [&](KeyEdge& edge) {
+    edge.field = take_count(text).value_or(0);
+    if (text.starts_with('.')) {
+      text.remove_prefix(1);
+      const std::optional<std::size_t> byte = take_count(text);
+      if (!byte) return false;
+      edge.byte = *byte;
+    }
+    take_while(text, [&](char letter) {
+      return letter == 'b' ? (edge.skips_blanks = true) : key.set_flag(letter);
+    });
+    return edge.field != 0;
+  };
+  if (!take_edge(key.start) || key.start.byte == 0) return std::nullopt;
   if (text.starts_with(',')) {
     text.remove_prefix(1);
-    key.last_field = take_count(text).value_or(0);
-    if (key.last_field < key.first_field) return std::nullopt;
-    take_while(text, [&](char letter) { return letter != 'b' && key.set_flag(letter); });
+    if (!take_edge(key.end)) return std::nullopt;
   }
-  if (key.first_field == 0 || !text.empty()) return std::nullopt;
-  return key;
+  return text.empty() ? std::optional(key) : std::nullopt;
 }
 
 void SortOrder::inherit(const SortKey& flags) {
@@ -116,9 +184,9 @@ void SortOrder::inherit(const SortKey& flags) {
   if (keys.empty() && flags.has_flags()) keys.push_back(flags);
   for (SortKey& key : keys) {
     if (key.has_flags()) continue;
-    const SortKey fields = std::exchange(key, flags);
-    key.first_field = fields.first_field;
-    key.last_field = fields.last_field;
+    const SortKey place = std::exchange(key, flags);
+    key.start = {place.start.field, place.start.byte, flags.start.skips_blanks};
+    key.end = {place.end.field, place.end.byte, flags.end.skips_blanks};
   }
 }
 

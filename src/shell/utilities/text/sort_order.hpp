@@ -7,18 +7,28 @@
 
 namespace spry::utilities {
 
-/// A run of whole fields, and how to compare it.
-struct SortKey {
-  /// Takes one of the letters b, f, n and r.
-  bool set_flag(char letter);
-  bool has_flags() const { return skips_blanks || folds_case || is_numeric || is_reversed; }
-
-  std::size_t first_field = 1;
-  std::size_t last_field = 0;  // 0 for the end of the line.
+/// Where a key starts or ends. Both numbers count from 1, and 0 means the end of the line or field.
+struct KeyEdge {
+  std::size_t field = 0;
+  std::size_t byte = 0;
   bool skips_blanks = false;
+};
+
+/// A part of each line, and how to compare it.
+struct SortKey {
+  /// Takes one of the letters f, n, r and V.
+  bool set_flag(char letter);
+  bool has_flags() const {
+    return start.skips_blanks || end.skips_blanks || folds_case || is_numeric || is_reversed ||
+           is_version;
+  }
+
+  KeyEdge start = {1, 1};
+  KeyEdge end;
   bool folds_case = false;
   bool is_numeric = false;
   bool is_reversed = false;
+  bool is_version = false;
 };
 
 /// Reads the value of -k.

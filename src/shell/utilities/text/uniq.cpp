@@ -34,7 +34,7 @@ Outcome run_uniq(Host& host, Arguments arguments) {
   const Arguments operands = options.operands();
   if (!operands.empty() && operands[0].starts_with('+')) return decline("obsolete form");
   Filter filter(host, arguments);
-  if (const char* reason = filter.load_one(operands)) return decline(reason);
+  if (const char* reason = filter.load_one(operands)) return filter.fail_to_load(reason);
   if (!reads_as_c(host, filter.only_text())) return decline("locale");
 
   Buffer output;

@@ -105,7 +105,8 @@ Outcome run_wc(Host& host, Arguments arguments) {
   const bool has_total = names.size() > 1;
   if (has_total && may_translate_messages(host)) return decline("locale");
   Filter filter(host, arguments);
-  if (const char* reason = filter.load(names, largest_counted_input)) return decline(reason);
+  if (const char* reason = filter.load(names, largest_counted_input))
+    return filter.fail_to_load(reason);
 
   const std::size_t width =
       has_total || columns.size() > 1 ? column_width(host, filter.inputs()) : 1;

@@ -7,6 +7,7 @@
 #include "shell/utilities/text/c_locale.hpp"
 #include "shell/utilities/text/filter.hpp"
 #include "shell/utilities/text/sed/editor.hpp"
+#include "shell/utilities/text/sed/in_place.hpp"
 
 namespace spry::utilities {
 namespace {
@@ -21,7 +22,8 @@ constexpr std::size_t longest_script = std::size_t{64} << 10;
 constexpr std::size_t read_block = 4096;
 
 constexpr LongOption long_options[] = {
-    {"expression", 'e'}, {"file", 'f'}, {"quiet", 'n'}, {"regexp-extended", 'E'}, {"silent", 'n'}};
+    {"expression", 'e'},      {"file", 'f'},  {"in-place", 'i'}, {"quiet", 'n'}, {"separate", 's'},
+    {"regexp-extended", 'E'}, {"silent", 'n'}};
 
 struct Request {
   void add_fragment(std::string_view text) {
@@ -31,6 +33,8 @@ struct Request {
 
   std::string script;
   regex::Syntax syntax = regex::Syntax::basic;
+  std::optional<std::string_view> backup_suffix;  // Set by -i, even without one.
+  bool is_separate = false;
   bool has_script = false;
   bool quiet = false;
 };
@@ -48,6 +52,8 @@ const char* read_options(Host& host, Options& options, Request& request) {
   for (char letter = options.next(); letter != Options::end; letter = options.next()) {
     switch (letter) {
       case 'n': request.quiet = true; break;
+      case 'i': request.backup_suffix = options.value(); [[fallthrough]];
+      case 's': request.is_separate = true; break;
       case 'e': request.add_fragment(options.value()); break;
       case 'f':
         if (const char* reason = add_script_file(host, options.value(), request)) return reason;
@@ -91,15 +97,43 @@ std::size_t largest_input_for(const sed_script::Script& script) {
   return largest;
 }
 
-Outcome run_script(Host& host, const sed_script::Script& script, bool quiet, Filter& filter) {
-  std::vector<std::string_view> texts;
-  for (const Input& input : filter.inputs()) {
-    if (has_nul(input.bytes())) return decline("binary input");
-    if (!matches_as_c(host, script.traits, input.bytes())) return decline("locale");
-    texts.push_back(input.bytes());
+/// Whether each input's result is the same as if it were the only one.
+bool are_independent(const sed_script::Script& script, std::span<const std::string_view> texts) {
+  const auto carries_over = [](const sed_script::Command& command) {
+    return std::string_view("hHxqQ").find(command.name) != std::string_view::npos;
+  };
+  const auto is_ended = [](std::string_view text) { return text.empty() || text.ends_with('\n'); };
+  return texts.size() == 1 || (std::ranges::none_of(script.commands, carries_over) &&
+                               std::ranges::all_of(texts.first(texts.size() - 1), is_ended));
+}
+
+/// Notes in `ends` where the output for each text ends.
+sed_script::Edit edit_each(const sed_script::Script& script,
+                           std::span<const std::string_view> texts, bool quiet,
+                           std::vector<std::size_t>& ends) {
+  sed_script::Edit whole;
+  if (!are_independent(script, texts)) whole.outcome = decline("one file may affect the next");
+  for (std::size_t i = 0; i < texts.size() && whole.outcome.declined == nullptr; ++i) {
+    const sed_script::Edit edit = sed_script::edit(script, texts.subspan(i, 1), quiet);
+    whole.output.append(edit.output.view());
+    whole.outcome = whole.output.size() > largest_output ? decline("large output") : edit.outcome;
+    whole.bytes_read += edit.bytes_read;
+    whole.looked_ahead = edit.looked_ahead;
+    ends.push_back(whole.output.size());
   }
-  const sed_script::Edit edit = sed_script::edit(script, texts, quiet);
+  return whole;
+}
+
+Outcome run_script(const sed_script::Script& script, const Request& request, Filter& filter,
+                   InPlace* in_place) {
+  std::vector<std::string_view> texts;
+  for (const Input& input : filter.inputs()) texts.push_back(input.bytes());
+  std::vector<std::size_t> ends;
+  const sed_script::Edit edit = request.is_separate
+                                    ? edit_each(script, texts, request.quiet, ends)
+                                    : sed_script::edit(script, texts, request.quiet);
   if (edit.outcome.declined != nullptr) return edit.outcome;
+  if (in_place != nullptr) return in_place->replace(edit.output.view(), ends, edit.outcome.status);
   stop_after(edit, filter);
   return filter.finish(edit.output.view(), edit.outcome.status,
                        {.status = 4, .message = "couldn't flush stdout"});
@@ -109,7 +143,7 @@ Outcome run_script(Host& host, const sed_script::Script& script, bool quiet, Fil
 
 Outcome run_sed(Host& host, Arguments arguments) {
   if (is_posixly_correct(host)) return decline("POSIXLY_CORRECT");
-  Options options(host, arguments, "ne:f:Er", long_options);
+  Options options(host, arguments, "ne:f:Eri::s", long_options);
   Request request;
   if (const char* reason = read_options(host, options, request)) return decline(reason);
   Arguments operands = options.operands();
@@ -127,8 +161,15 @@ Outcome run_sed(Host& host, Arguments arguments) {
 
   Filter filter(host, arguments);
   if (const char* reason = filter.load(operands, largest_input_for(*script)))
-    return decline(reason);
-  return run_script(host, *script, request.quiet, filter);
+    return filter.fail_to_load(reason, {2, "can't read ", "", nullptr});
+  for (const Input& input : filter.inputs()) {
+    if (has_nul(input.bytes())) return decline("binary input");
+    if (!matches_as_c(host, script->traits, input.bytes())) return decline("locale");
+  }
+  if (!request.backup_suffix) return run_script(*script, request, filter, nullptr);
+  InPlace in_place(host, arguments[0], *request.backup_suffix);
+  if (const char* reason = in_place.survey(operands)) return decline(reason);
+  return run_script(*script, request, filter, &in_place);
 }
 
 }  // namespace spry::utilities
