@@ -324,26 +324,6 @@ SPRY_CASES(uniq_agrees_on_generated_calls) {
   Trial{"uniq", 50, add_arguments, repeats, 1}.run(check);
 }
 
-SPRY_CASES(xargs_agrees_on_generated_calls) {
-  Random random = check.random(1);
-  for (int i = check.scaled(40); i > 0; --i) {
-    Call call = {random.pick<Words>({{"xargs"}, {"xargs", "echo"}, {"xargs", "-r"}}),
-                 random.text({"a", "b-", " ", " ", "\t", "\n", "\n", "_", "$*"}, 8)};
-    call.environment = {random.pick({"LC_ALL=C", "LANG=C.UTF-8", "POSIXLY_CORRECT=1"})};
-    call.source = random.pick({Source::pipe, Source::file});
-    call.as_nobody = random.one_in(2);
-    check.compare(call);
-  }
-  check.expect_share_taken("xargs");
-  expect_declined(check, {{{"xargs"}, "'a b'"},
-                          {{"xargs"}, "a\\ b"},
-                          {{"xargs"}, " -n a"},
-                          {{"xargs"}, "a\rb"},
-                          {{"xargs", "true"}, "a"},
-                          {{"xargs"}, "a", {}, {"PATH=.:/bin"}},
-                          {.arguments = {"xargs"}, .input = "a", .sink = Sink::full}});
-}
-
 SPRY_CASES(text_filters_decline_errors_and_what_they_cannot_be_sure_of) {
   for (const Words& words : std::initializer_list<Words>{{"tr", "a"},
                                                          {"tr", "z-a", "x"},

@@ -20,9 +20,11 @@
   ROW(dirname, coreutils, only_prints, 1)   \
   ROW(echo, coreutils, only_prints, 1)      \
   ROW(egrep, grep, only_prints, 2)          \
+  ROW(env, coreutils, only_prints, 125)     \
   ROW(expr, coreutils, only_prints, 3)      \
   ROW(false, coreutils, only_prints, 1)     \
   ROW(fgrep, grep, only_prints, 2)          \
+  ROW(find, findutils, only_prints, 1)      \
   ROW(gawk, gawk, only_prints, 2)           \
   ROW(getopt, util_linux, only_prints, 3)   \
   ROW(grep, grep, only_prints, 2)           \
@@ -46,6 +48,7 @@
   ROW(seq, coreutils, only_prints, 1)       \
   ROW(sha1sum, coreutils, only_prints, 1)   \
   ROW(sha256sum, coreutils, only_prints, 1) \
+  ROW(sleep, coreutils, only_prints, 1)     \
   ROW(sort, coreutils, only_prints, 2)      \
   ROW(tac, coreutils, only_prints, 1)       \
   ROW(tail, coreutils, only_prints, 1)      \
