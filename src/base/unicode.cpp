@@ -26,6 +26,7 @@ char32_t to_lower(char32_t code) {
 
 char32_t to_upper(char32_t code) {
   if (code < 0x80) return code >= 'a' && code <= 'z' ? code - ('a' - 'A') : code;
+  if (code == U'\u00DF') return code;  // musl gives it a capital, and glibc does not.
   return utf8_locale() != nullptr ? towupper_l(code, utf8_locale()) : code;
 }
 

@@ -26,9 +26,9 @@ constexpr Form bash_statements[] = {
     {5, 0, 0, "declare @[-x^+x^-g^-u^+u^-l@] @v@[^=@w@]"},
     {10, 0, 0, "declare -p @[x^h^i^p^a b c@]"},
     {8, 0, in_function, "local @[-a x=(@w l)^x^-A h=([l]=@n)^-i i=@n^-n p=@v^-^-r c=@n@]"},
-    {2, 0, 0,
-     "@[shopt -@[s^u@] @[nullglob^dotglob^nocasematch^inherit_errexit^expand_aliases@]^set "
-     "@[-^+@]o pipefail@]"},
+    {2, 0, 0, "shopt -@[s^u@] @[nullglob^dotglob^nocasematch^inherit_errexit^expand_aliases@]"},
+    // Elsewhere it would show whether SIGPIPE has ended a stage, which is a race.
+    {1, 4, 0, "(set -o pipefail; (exit @n) | (exit @n) | :; echo $?)"},
     {2, 0, 0, "@[pushd \"$HOME/d\"^popd^dirs@]"},
     {1, 0, 0, "RANDOM=@n; (: $RANDOM); echo $RANDOM"},
     {2, 0, 0, "@[export -f f^export -f g^export -fn f^type -t f g@]"},

@@ -106,7 +106,8 @@ constexpr Form statements[] = {
     {2, 3, 0, "n=2 \"$SH\" -uc @N sh @w"},  // dash alone lets arithmetic read an unset n under -u.
     {3, 3, 0, "@v=$(@[^exec @]\"$SH\" -c @N sh)"},
     {2, 4, 0, "\"$SH\" -c @O sh | { @R}"},
-    {2, 3, files, "printf '#!%s\\nrm $0\\n%s' \"$SH\" @O >|run@u; chmod +x run@u; ./run@u @w"},
+    {2, 3, files,
+     "printf '#!%s\\nrm $0\\n%s' \"$SH\" @O >|run@u; chmod +x run@u; ./run@u \"${@v-}\""},
     {1, 3, main_shell,
      "\"$SH\" -c '@[:^(: | :)^cat </dev/null@]; [ $$ != $1 ] && [ $(echo $$) = $$ ]' sh $$"},
 

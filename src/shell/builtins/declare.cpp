@@ -207,8 +207,8 @@ Result run_bash_local(Context& context, Arguments arguments) {
   return 1;
 }
 
-bool assign_declared_list(Context& context, Arguments so_far,
-                          const syntax::Assignment& assignment) {
+bool assign_declared_list(Context& context, Arguments so_far, const syntax::Assignment& assignment,
+                          FunctionRef<void(expand::List)> show) {
   state::State& state = context.state;
   DeclareOptions options;
   Arguments words = so_far.subspan(1);
@@ -232,6 +232,7 @@ bool assign_declared_list(Context& context, Arguments so_far,
        (!is_local || options.inherits || state.variables.is_own_local(named)));
   expand::List list;
   if (!expand::expand_list(context.expander, assignment, is_associative, list)) return false;
+  show(list);
   // In a function a refusal is left to the built-in, unless only the value is refused.
   const bool goes_on = state.in_function && !options.prefers_local &&
                        !(named.is_readonly() && (!is_local || state.variables.is_own_local(named)));

@@ -31,11 +31,13 @@ bool apply_long_flag(Context& context, std::string_view word, Invocation& invoca
 /// Takes them off the front of the operands. False after a report.
 bool apply_long_options(Context& context, Invocation& invocation) {
   Arguments& words = invocation.operands;
-  for (; !words.empty() && words[0].size() > 2 && words[0].starts_with("--");
+  for (; !words.empty() && words[0].size() > 2 && words[0].starts_with('-');
        words = words.subspan(1)) {
-    const std::string_view word = words[0];
+    const bool has_one_dash = words[0][1] != '-';
+    const std::string word = concatenate({has_one_dash ? "-" : "", words[0]});
     if (apply_long_flag(context, word, invocation)) continue;
     const bool names_file = word == "--rcfile" || word == "--init-file";
+    if (has_one_dash && !names_file) break;
     if (!names_file || words.size() < 2) {
       io::report(context.state, context.io,
                  {word, names_file               ? ": option requires an argument"

@@ -43,6 +43,12 @@ void set_option(state::State& state, Option option, bool on) {
     state.options.set(state::Shopt::shift_verbose, on);
     if (on) state.options.set(state::Shopt::inherit_errexit, true);
   }
+  if (option == Option::posix) {
+    state::Variable& variable = state.variables["POSIXLY_CORRECT"];
+    if (on != variable.is_set())
+      on ? state.variables.assign(variable, std::string_view("y"))
+         : state.variables.unset(variable);
+  }
   state.options.set(option, on);
   state.follow_posix_option();
 }

@@ -72,6 +72,7 @@ void set_constants(state::Variables& variables) {
   variables.assign(variables["OPTERR"], std::int64_t{1});
   variables.set_default(variables["HOSTTYPE"], machine_name.substr(0, machine_name.find('-')));
   variables.set_default(variables["MACHTYPE"], machine_name);
+  variables.set_default(variables["COMP_WORDBREAKS"], " \t\n\"'@><=;|&(:");
   variables.set_default(variables["OSTYPE"], "linux-gnu");
   variables.set_default(variables["TERM"], "dumb");
   variables.change_attributes(variables["OPTIND"], as_integer);

@@ -5,6 +5,7 @@
 #include "shell/builtins/declare.hpp"
 #include "shell/exec/builtin_host.hpp"
 #include "shell/exec/targets.hpp"
+#include "shell/exec/tracing.hpp"
 #include "shell/expand/braces.hpp"
 
 namespace spry::exec {
@@ -23,7 +24,7 @@ bool has_braces_to_expand(expand::Expander& expander, const syntax::Word& word) 
 }
 
 /// `command` is the built-in's name and the fields after it.
-bool add_declared(BuiltinHost& host, const syntax::Word& word, Arguments command,
+bool add_declared(BuiltinHost& host, Tracer& tracer, const syntax::Word& word, Arguments command,
                   expand::Expander::FieldList& fields) {
   const syntax::Assignment* assignment = word.assignment();
   if (assignment != nullptr && assignment->array == nullptr) return fields.add_whole(word);
@@ -31,7 +32,10 @@ bool add_declared(BuiltinHost& host, const syntax::Word& word, Arguments command
   if (assignment == nullptr) {
     return has_braces_to_expand(context.expander, word) ? fields.add(word) : fields.add_whole(word);
   }
-  if (!builtins::assign_declared_list(context, command, *assignment)) return false;
+  const auto show = [&](expand::List list) {
+    if (tracer.wants_detail()) tracer.show_list(*assignment, list);
+  };
+  if (!builtins::assign_declared_list(context, command, *assignment, show)) return false;
   syntax::Part name;
   name.quoted = true;
   name.bytes = assignment->name.data();
@@ -42,8 +46,8 @@ bool add_declared(BuiltinHost& host, const syntax::Word& word, Arguments command
   return fields.add(bare);
 }
 
-bool expand_declaration(state::State& state, BuiltinHost& host, const syntax::Simple& node,
-                        expand::Expander::FieldList& fields) {
+bool expand_declaration(state::State& state, BuiltinHost& host, Tracer& tracer,
+                        const syntax::Simple& node, expand::Expander::FieldList& fields) {
   std::size_t name = 0;
   std::optional<bool> declares;
   std::span<const syntax::Word> words = node.words;
@@ -55,7 +59,7 @@ bool expand_declaration(state::State& state, BuiltinHost& host, const syntax::Si
   }
   for (const syntax::Word& word : words) {
     if (!(declares.value_or(false) && word.is_assignment
-              ? add_declared(host, word, fields.so_far().subspan(name - 1), fields)
+              ? add_declared(host, tracer, word, fields.so_far().subspan(name - 1), fields)
               : fields.add(word))) {
       return false;
     }
@@ -75,11 +79,11 @@ bool expand_declaration(state::State& state, BuiltinHost& host, const syntax::Si
 
 }  // namespace
 
-bool expand_arguments(expand::Expander& expander, BuiltinHost& host, const syntax::Simple& node,
-                      bool may_declare, Arguments& arguments) {
+bool expand_arguments(expand::Expander& expander, BuiltinHost& host, Tracer& tracer,
+                      const syntax::Simple& node, bool may_declare, Arguments& arguments) {
   if (!may_declare) return expander.fields(node.words, arguments);
   expand::Expander::FieldList fields(expander);
-  if (!expand_declaration(expander.state(), host, node, fields)) return false;
+  if (!expand_declaration(expander.state(), host, tracer, node, fields)) return false;
   arguments = fields.finish();
   return true;
 }

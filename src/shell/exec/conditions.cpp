@@ -9,9 +9,9 @@
 
 namespace spry::exec {
 
-bool Conditions::announce(const syntax::Node& command, Mode mode, Flow& flow) {
+bool Conditions::announce(const syntax::Node& command, Flow& flow) {
   state.line = command.line;
-  running.mode = mode;
+  begin_head();
   if (tracer.wants_detail()) [[unlikely]] {
     const std::string heading = syntax::command_heading(command);
     tracer.show(std::string_view(heading).substr(0, heading.find_last_not_of(' ') + 1));
@@ -22,6 +22,7 @@ bool Conditions::announce(const syntax::Node& command, Mode mode, Flow& flow) {
 bool Conditions::evaluate(const syntax::Node& command, const syntax::Expression& expression,
                           std::int64_t& result, Flow& flow) {
   state.line = command.line;
+  begin_head();
   profile::command_starts();
   const bool is_clause = command.kind == syntax::NodeKind::arithmetic_loop;
   if (!traps.announce(command, flow, is_clause ? &expression : nullptr)) return false;
@@ -33,8 +34,7 @@ bool Conditions::evaluate(const syntax::Node& command, const syntax::Expression&
   return false;
 }
 
-Flow Conditions::run(const syntax::ArithmeticCommand& node, Mode mode) {
-  running.mode = mode;
+Flow Conditions::run(const syntax::ArithmeticCommand& node) {
   Flow flow = Flow::next;
   if (std::int64_t result = 0; evaluate(node, node.expression, result, flow))
     state.status = result != 0 ? 0 : 1;

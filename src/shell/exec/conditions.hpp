@@ -21,7 +21,7 @@ class Conditions : ConditionsUses {
  public:
   explicit Conditions(const ConditionsUses& uses) : ConditionsUses(uses) {}
 
-  Flow run(const syntax::ArithmeticCommand& node, Mode mode);
+  Flow run(const syntax::ArithmeticCommand& node);
   Flow run(const syntax::TestCommand& node, Mode mode);
 
   /// One of the three parts of `for (( ))`. False after an error, or if a trap has stopped it;
@@ -30,7 +30,10 @@ class Conditions : ConditionsUses {
                 std::int64_t& result, Flow& flow);
 
   /// Traces the head of `for`, `select` or `case`, and does as TrapRunner::announce.
-  bool announce(const syntax::Node& command, Mode mode, Flow& flow);
+  bool announce(const syntax::Node& command, Flow& flow);
+
+  /// Substitutions in a compound command's own words are not tested, even if it is.
+  void begin_head() { running.mode = {}; }
 };
 
 }  // namespace spry::exec

@@ -56,10 +56,9 @@ bool LoopRunner::goes_on(Turns& turns, Flow& flow) {
 }
 
 /// False, with `flow` set, if the loop cannot start.
-bool LoopRunner::expand_items(const syntax::ForLoop& node, Mode mode, expand::Fields& items,
-                              Flow& flow) {
+bool LoopRunner::expand_items(const syntax::ForLoop& node, expand::Fields& items, Flow& flow) {
   state.line = node.line;
-  running.mode = mode;
+  running.mode = {};
   if (node.variable == nullptr) [[unlikely]] {
     if (!is_name(node.name)) {
       io::report(state, io, {"`", node.name, "': not a valid identifier"});
@@ -96,10 +95,10 @@ bool LoopRunner::assign_item(state::Variable& variable, std::string_view item, F
   const ArenaScope temporaries(arena);
   expand::Fields items;
   Flow flow = Flow::next;
-  if (!expand_items(node, mode, items, flow)) return flow;
+  if (!expand_items(node, items, flow)) return flow;
   Turns turns(state);
   for (const std::string_view item : items) {
-    if (!state.rules->records_commands || conditions.announce(node, mode, flow)) {
+    if (!state.rules->records_commands || conditions.announce(node, flow)) {
       if (!assign_item(*node.variable, item, flow)) break;
       flow = walker.run(*node.body, mode);
     }
@@ -110,7 +109,6 @@ bool LoopRunner::assign_item(state::Variable& variable, std::string_view item, F
 
 [[gnu::noinline]] Flow LoopRunner::run(const syntax::ArithmeticLoop& node, Mode mode) {
   Turns turns(state);
-  running.mode = mode;
   Flow flow = Flow::next;
   std::int64_t result = 0;
   int body_status = 0;
@@ -133,8 +131,7 @@ Flow LoopRunner::run_select(const syntax::ForLoop& node, Mode mode) {
   const ArenaScope temporaries(arena);
   expand::Fields items;
   Flow flow = Flow::next;
-  if (!conditions.announce(node, mode, flow) || !expand_items(node, mode, items, flow) ||
-      items.empty())
+  if (!conditions.announce(node, flow) || !expand_items(node, items, flow) || items.empty())
     return flow;
   Turns turns(state);
   for (bool shows_menu = true;; shows_menu = state.variables.get("REPLY").value_or("-").empty()) {

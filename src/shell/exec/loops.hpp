@@ -29,7 +29,7 @@ class LoopRunner : LoopRunnerUses {
  private:
   struct Turns;
 
-  bool expand_items(const syntax::ForLoop& node, Mode mode, expand::Fields& items, Flow& flow);
+  bool expand_items(const syntax::ForLoop& node, expand::Fields& items, Flow& flow);
   bool assign_item(state::Variable& variable, std::string_view item, Flow& flow);
   bool goes_on(Turns& turns, Flow& flow);
   bool takes_jump(Flow& flow);

@@ -22,7 +22,47 @@ bool is_announced(const syntax::Node& stage, syntax::Nodes stages, const Subshel
   return stages.size() > 1 && stage.kind == NodeKind::simple && !spec.is_background;
 }
 
+bool redirects_input(const syntax::Redirection* each) {
+  using enum syntax::RedirectionKind;
+  for (; each != nullptr; each = each->next) {
+    const syntax::RedirectionKind kind = each->kind;
+    const bool reads =
+        kind == read || kind == read_write || kind == here_document || kind == here_string;
+    if (each->variable == nullptr &&
+        (reads || (kind == copy_input && each->descriptor == STDIN_FILENO)))
+      return true;
+  }
+  return false;
+}
+
+const syntax::Node& without_redirections(const syntax::Node& node) {
+  if (node.braces != 0) return node;
+  if (node.kind == NodeKind::substituting)
+    return without_redirections(*node.as<syntax::Wrapper>().body);
+  return node.kind == NodeKind::redirected ? *node.as<syntax::Redirected>().body : node;
+}
+
 }  // namespace
+
+/// bash has one flag for whether jobs keep their input. A pipe sets it, `( )` clears it, and a
+/// compound command's redirections decide it until the shell reads its next command.
+void Pipelines::enter_stage(const syntax::Node& stage, const SubshellSpec& spec) {
+  const syntax::Node& command = without_redirections(stage);
+  const bool is_subshell = is_in_parentheses(command);
+  state.whole_stage = &stage;
+  state.jobs_keep_input = spec.input != nullptr || (state.jobs_keep_input && !is_subshell);
+  const bool is_piped_job = spec.is_background && (spec.input != nullptr || spec.output != nullptr);
+  state.skips_exit_trap =
+      state.rules->compound_stages_skip_exit_trap &&
+      (command.braces != 0 ? is_piped_job : !is_subshell && command.kind != NodeKind::simple);
+}
+
+void Pipelines::note_redirections(const syntax::Redirected& node, bool is_subshell) {
+  const bool is_stage = state.whole_stage == &node && node.braces == 0;
+  if (is_stage && !is_subshell) return;
+  state.jobs_keep_input = redirects_input(node.redirections) || (is_stage && state.jobs_keep_input);
+  if (is_subshell) state.whole_stage = node.body;
+}
 
 /// Starts the stages from left to right. Those without a process of their own have ended.
 /// With `rest`, the last is left to the caller, who gets its input there.
@@ -55,6 +95,8 @@ state::Launch Pipelines::launch(const syntax::Node& node, syntax::Nodes stages, 
     processes[i] = bodies.run(spec, [&] {
       state.recent.is_announced = state.command_traps.is_armed(state::CommandTraps::on_debug) &&
                                   is_announced(*stages[i], stages, spec);
+      if (state.rules->jobs_keep_redirected_input && (stages.size() > 1 || spec.is_background))
+        enter_stage(*stages[i], spec);
       bodies.run_body(*stages[i], spec, mode);
     });
     channels[(i + 1) % 2].reset();
@@ -145,9 +187,7 @@ Flow Pipelines::run_in_background(const syntax::Wrapper& node, Mode mode) {
   const syntax::Nodes stages = body.kind == NodeKind::pipeline ? body.as<syntax::Pipeline>().stages
                                                                : syntax::Nodes(&node.body, 1);
   const bool is_controlled = state.controls_jobs;
-  const bool keeps_input =
-      is_controlled || (state.rules->jobs_keep_redirected_input &&
-                        (io.is_redirected(STDIN_FILENO) || subshells.reads_pipe()));
+  const bool keeps_input = is_controlled || state.jobs_keep_input;
   const SubshellSpec spec{.reads_nothing = !keeps_input,
                           .placement = {is_controlled ? 0 : -1, -1, !is_controlled}};
   return start_job(body, stages, spec,
@@ -161,17 +201,21 @@ Flow Pipelines::run_substituting(const syntax::Wrapper& node, Mode mode) {
 
 bool Pipelines::serves_as_subshell(Mode mode) const {
   return mode.is_last() && state.subshell_depth() > 0 && !has_traps(state) &&
-         !state.controls_jobs && !state.has_started_jobs;
+         !state.controls_jobs && !state.has_started_jobs && !state.skips_exit_trap;
 }
 
 Flow Pipelines::run_new_subshell(const syntax::Node& node, const syntax::Node& body, Mode mode) {
   const syntax::Node* const stage = &body;
-  return traps.conclude(run(node, {&stage, 1}, mode), mode);
+  const Flow flow = run(node, {&stage, 1}, mode);
+  if (state.command_traps.is_armed(state::CommandTraps::on_error)) traps.note_command(node);
+  return traps.conclude(flow, mode);
 }
 
 Flow Pipelines::run_subshell(const syntax::Wrapper& node, Mode mode) {
   const Restore loops(state.loops,
                       state.rules->parentheses_hide_loops ? state::Loops{} : state.loops);
+  const Restore input(state.jobs_keep_input,
+                      state.jobs_keep_input && state.whole_stage == &node && node.braces == 0);
   return serves_as_subshell(mode) ? walker.run(*node.body, mode)
                                   : run_new_subshell(node, *node.body, mode);
 }

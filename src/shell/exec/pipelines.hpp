@@ -5,6 +5,10 @@
 
 namespace spry::exec {
 
+inline bool is_in_parentheses(const syntax::Node& node) {
+  return node.kind == syntax::NodeKind::subshell && node.braces == 0;
+}
+
 struct PipelinesUses {
   state::State& state;
   io::Table& io;
@@ -35,7 +39,11 @@ class Pipelines : PipelinesUses {
   bool serves_as_subshell(Mode mode) const;
   Flow run_new_subshell(const syntax::Node& node, const syntax::Node& body, Mode mode);
 
+  /// Decides whether later jobs keep their input.
+  void note_redirections(const syntax::Redirected& node, bool is_subshell);
+
  private:
+  void enter_stage(const syntax::Node& stage, const SubshellSpec& spec);
   state::Launch launch(const syntax::Node& node, syntax::Nodes stages, SubshellSpec spec, Mode mode,
                        io::StreamRef* rest = nullptr);
   Flow start_job(const syntax::Node& node, syntax::Nodes stages, SubshellSpec spec, Mode mode);

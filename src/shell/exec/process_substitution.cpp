@@ -14,9 +14,8 @@ namespace spry::exec {
 void Substitutions::start_aside(const syntax::Node* commands, SubshellSpec spec) {
   spec.is_hurried = spec.needs_own_parent = true;
   if (commands != nullptr) spec.fork_reason = reason_to_fork(expander, *commands, spec, true);
-  const Mode mode;  // Nobody tests it.
   state::Process process = bodies.run(spec, [&] {
-    ++state.trace_depth;
+    const Mode mode = enter_body(running.mode);
     state.status = commands != nullptr ? state.status : 0;
     if (commands != nullptr) bodies.run_body(*commands, spec, mode);
   });

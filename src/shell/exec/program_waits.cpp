@@ -118,8 +118,14 @@ void Programs::await(std::span<state::Process> processes, const syntax::Node* co
 }
 
 void Programs::await_substitution(state::Process& process) {
-  if (state_.rules->has_bash_jobs) return collect({&process, 1});
-  await({&process, 1});
+  if (!state_.rules->has_bash_jobs) return await({&process, 1});
+  collect({&process, 1});
+  // bash passes on an interrupt that has ended one.
+  if (!WIFSIGNALED(process.wait_status) || WTERMSIG(process.wait_status) != SIGINT ||
+      (signals::pending() & signals::bit(SIGINT)) != 0)
+    return;
+  subshells_.detach_innermost("a subshell interrupts itself");
+  kill(getpid(), SIGINT);
 }
 
 Flow Programs::finish(const state::Launch& launch) {

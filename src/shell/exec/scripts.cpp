@@ -172,6 +172,7 @@ Flow Scripts::run_all(syntax::Parser& parser, const Input& input, Mode mode) {
       if (!has_run) state.status = 0;
       return Flow::next;
     }
+    if (file != nullptr && state.call_depth == 0) state.jobs_keep_input = false;
     const bool is_final = file == nullptr && parser.chunk_is_spent();
     const bool survives_errors = state.options.has(Option::interactive) && state.call_depth == 0;
     const Flow flow =

@@ -154,7 +154,8 @@ Flow SimpleCommands::run_locals(const syntax::Simple& node, Mode mode) {
   Arguments words;
   const bool may_declare =
       shape_of(node) == CommandShape::declaration || shape_of(node) == CommandShape::locals;
-  if (!expand_arguments(expander, host, node, may_declare, words)) return traps.fail_expansion();
+  if (!expand_arguments(expander, host, tracer, node, may_declare, words))
+    return traps.fail_expansion();
   Arguments arguments = words;
   const Target target = words.empty() ? Target{} : find_target(state, node.command, arguments);
   const bool is_bare = node.redirections == nullptr && node.assignments.empty() &&
@@ -191,12 +192,14 @@ Flow SimpleCommands::run_locals(const syntax::Simple& node, Mode mode) {
       state.rules->assigns_before_redirecting &&
       (words.empty() || node.assignments.empty() || has_constant_redirections(node));
   if (assigns_first && !assign_and_trace()) return traps.fail_expansion();
+  running.mode = {};  // Substitutions in redirections are never tested.
   if (const Redirecting result = redirector.apply(node.redirections, is_program);
       result != Redirecting::done) {
     if (result == Redirecting::expansion_failed) return traps.fail_expansion();
     state.status = state.rules->expansion_error_status;
     return target.is_special ? Flow::error : Flow::next;
   }
+  running.mode = mode;
   if (!assigns_first && !assign_and_trace()) return traps.fail_expansion();
   if (target.builtin != nullptr && target.builtin->has(Builtin::is_exec))
     io.keep_redirections(redirections.mark());

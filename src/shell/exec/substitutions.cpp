@@ -77,11 +77,10 @@ bool Substitutions::substitute(const syntax::Node* commands, std::string_view& o
                           .fork_reason = state.shortcuts().subshell ? nullptr : shortcut_is_off};
   const Running outer = running;
   state::Process process = bodies.run(spec, [&] {
-    ++state.trace_depth;
     if (state.rules->substitutions_drop_errexit &&
         !state.options.has(state::Shopt::inherit_errexit))
       state.options.set(state::Option::errexit, false);
-    bodies.run_body(*commands, spec, state.rules->subshells_inherit_testing ? outer.mode : Mode());
+    bodies.run_body(*commands, spec, enter_body(outer.mode));
   });
   running = outer;
   const int error = capture.finish();
@@ -117,6 +116,13 @@ std::string Substitutions::expand_text(std::string_view text, bool runs_commands
   const Restore trust(may_substitute_, may_substitute_ && runs_commands);
   std::string_view result;
   return word != nullptr && expander.text(*word, result) ? std::string(result) : original;
+}
+
+/// In bash, one in the words of a tested command is tested, and so is every one inside it.
+Mode Substitutions::enter_body(Mode outer) {
+  ++state.trace_depth;
+  state.is_in_tested_substitution |= state.rules->subshells_inherit_testing && outer.is_tested();
+  return state.is_in_tested_substitution ? Mode::condition() : Mode();
 }
 
 void Substitutions::take_status(int status) {

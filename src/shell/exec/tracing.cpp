@@ -55,6 +55,20 @@ void Tracer::show(std::string_view text) {
   io.write(target, line);
 }
 
+void Tracer::show_list(const syntax::Assignment& assignment, expand::List list) {
+  const auto quoted = [](std::string_view text) {
+    return quoted_as(Quoting::single_quotes, text, false);
+  };
+  std::string items;
+  for (const expand::ListItem& item : list) {
+    if (!items.empty()) items += ' ';
+    if (item.subscript)
+      items += concatenate({"[", quoted(*item.subscript), item.appends ? "]+=" : "]="});
+    items += quoted(item.value);
+  }
+  show(concatenate({assignment.name, assignment.appends ? "+=(" : "=(", items, ")"}));
+}
+
 void Tracer::trace(const syntax::Simple& node, Arguments arguments) {
   const bool quotes = state.rules->traces_in_detail;
   if (quotes && arguments.empty()) return;

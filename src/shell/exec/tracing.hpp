@@ -4,6 +4,7 @@
 #include <string>
 
 #include "shell/exec/parts.hpp"
+#include "shell/expand/assignments.hpp"
 
 namespace spry::exec {
 
@@ -29,6 +30,9 @@ class Tracer : TracerUses {
 
   /// Writes a line, after PS4.
   [[gnu::cold]] void show(std::string_view text);
+
+  /// The expanded name=(words) of a declaration built-in.
+  [[gnu::cold]] void show_list(const syntax::Assignment& assignment, expand::List list);
 
   /// These trace a piece of work and do it, so that its words are expanded only once.
   [[gnu::cold]] bool assign(const syntax::Assignment& assignment);

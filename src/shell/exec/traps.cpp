@@ -143,7 +143,9 @@ Flow TrapRunner::handle_signals() {
 }
 
 void TrapRunner::run_exit_trap() {
-  if (state.traps.action(state::Traps::on_exit) == nullptr || state.is_exiting) return;
+  if (state.traps.action(state::Traps::on_exit) == nullptr || state.is_exiting ||
+      state.skips_exit_trap)
+    return;
   const Restore loops(state.loops, state::Loops{});
   if (!state.is_undoable()) signals::catch_fatal(false);
   state.is_exiting = true;

@@ -35,12 +35,15 @@ class TrapRunner : TrapRunnerUses {
   /// In bash, what precedes a command: notes it for BASH_COMMAND, and runs the DEBUG trap.
   /// False if the command is to be skipped, and then `flow` says how to go on.
   bool announce(const syntax::Node& command, Flow& flow, const syntax::Word* clause = nullptr) {
-    if (!state.recent.is_in_trap) {
-      state.recent.command = &command;
-      state.recent.clause = clause;
-      state.recent.unit = expander.unit;
-    }
+    note_command(command, clause);
     return lets_command_run(flow);
+  }
+
+  void note_command(const syntax::Node& command, const syntax::Word* clause = nullptr) {
+    if (state.recent.is_in_trap) return;
+    state.recent.command = &command;
+    state.recent.clause = clause;
+    state.recent.unit = expander.unit;
   }
 
   bool lets_command_run(Flow& flow) {

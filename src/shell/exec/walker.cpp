@@ -47,7 +47,7 @@ Flow Walker::run_compound(const syntax::Node& node, Mode mode) {
       return traps.conclude(pipelines.run(node, node.as<syntax::Pipeline>().stages, mode), mode);
     case NodeKind::simple: return run(node, mode);
     case NodeKind::arithmetic:
-      return traps.conclude(conditions.run(node.as<syntax::ArithmeticCommand>(), mode), mode);
+      return traps.conclude(conditions.run(node.as<syntax::ArithmeticCommand>()), mode);
     case NodeKind::test:
       return traps.conclude(conditions.run(node.as<syntax::TestCommand>(), mode), mode);
     case NodeKind::arithmetic_loop:
@@ -116,7 +116,7 @@ bool Walker::find_case_item(const syntax::CaseClause& node, std::string_view& su
 [[gnu::noinline]] Flow Walker::run_case(const syntax::CaseClause& node, Mode mode) {
   state.line = node.line;
   Flow flow = Flow::next;
-  if (state.rules->records_commands && !conditions.announce(node, mode, flow)) return flow;
+  if (state.rules->records_commands && !conditions.announce(node, flow)) return flow;
   const ArenaScope temporaries(arena);
   std::string_view subject;
   std::size_t index = 0;
@@ -159,11 +159,14 @@ Flow Walker::run_timed(const syntax::Timed& node, Mode mode) {
 [[gnu::noinline]] Flow Walker::run_redirected(const syntax::Redirected& node, Mode mode,
                                               Undo undo) {
   // A subshell's redirections are its own: closing one inside must close the file.
-  if (node.body->kind == NodeKind::subshell && node.body->braces == 0) {
+  const bool is_subshell = is_in_parentheses(*node.body);
+  if (is_subshell) {
     if (!pipelines.serves_as_subshell(mode)) return pipelines.run_new_subshell(node, node, mode);
     undo = Undo::never;
   }
   state.line = node.line;
+  conditions.begin_head();
+  if (state.rules->jobs_keep_redirected_input) pipelines.note_redirections(node, is_subshell);
   {
     const io::RedirectionScope scope(io);
     const Redirecting result = redirector.apply(node.redirections);

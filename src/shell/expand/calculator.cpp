@@ -143,7 +143,8 @@ bool Calculator::run_text(std::string_view text, const Argument* arguments, std:
 
 bool Calculator::load(const Reference& reference, std::int64_t& value) {
   const state::Variable& variable = *reference.variable;
-  const Text text = text_of(expander_, reference);
+  Text text;
+  if (!read_text(expander_, reference, text)) return false;
   value = 0;
   if (!text) return variable.is_set() || expander_.allow_unset(variable.name);
   if (grammar(expander_) == arith::Grammar::extended) return run_text(*text, nullptr, value);
@@ -267,9 +268,9 @@ bool Calculator::store(const arith::Element& element, const Argument* arguments,
   Reference reference;
   if (!locate(element, arguments, place, reference)) return false;
   if (!reference.is_valid()) {
-    return expander_.warn({element.name, "[",
-                           subscript_text(element, arguments + element.first_argument, false),
-                           "]: bad array subscript"});
+    return expander_.object({element.name, "[",
+                             subscript_text(element, arguments + element.first_argument, false),
+                             "]: bad array subscript"});
   }
   return store_element(expander_, reference, state::Element(value)) || fail_as_asker();
 }

@@ -14,7 +14,8 @@ bool copy_element(Expander& expander, const syntax::Part& part, state::Element& 
     result = *element;
     return true;
   }
-  const Text text = text_of(expander, source);
+  Text text;
+  if (!read_text(expander, source, text)) return false;
   result = state::Element(text.value_or(""));
   return text || allow_unset(expander, part);
 }

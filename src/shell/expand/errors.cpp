@@ -11,6 +11,10 @@ bool Expander::warn(io::Pieces pieces) {
   return true;
 }
 
+bool Expander::object(io::Pieces pieces) {
+  return state_.options.has(state::Option::errexit) ? fail(pieces, Severity::shell) : warn(pieces);
+}
+
 bool Expander::fail(io::Pieces pieces, Severity severity) {
   warn(pieces);
   severity_ = severity;

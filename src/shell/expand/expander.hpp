@@ -209,6 +209,9 @@ class Expander {
   /// Reports something that ends nothing. Gives true.
   [[gnu::cold]] bool warn(io::Pieces pieces);
 
+  /// A warning; but under `set -e`, even in a tested command, an error that ends the shell.
+  [[gnu::cold]] bool object(io::Pieces pieces);
+
   // What the expansions share.
 
   state::State& state() const { return state_; }

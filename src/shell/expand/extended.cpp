@@ -187,7 +187,8 @@ class Expansion {
                                     std::string_view& result) {
   Reference element;
   if (!locate(expander, expander.variable(part), *part.extended->subscript, element)) return false;
-  const Text text = text_of(expander, element);
+  Text text;
+  if (!read_text(expander, element, text)) return false;
   result = text.value_or("");
   return text || allow_unset(expander, part);
 }

@@ -52,7 +52,7 @@ bool store_pairs(Expander& expander, state::Variable& array, List list) {
     const std::string key = as_written(list[i]);
     const std::string value = i + 1 < list.size() ? as_written(list[i + 1]) : "";
     if (key.empty()) {
-      expander.warn({"\"\": bad array subscript"});
+      if (!expander.object({"\"\": bad array subscript"})) return false;
     } else if (!assign_text(expander, {&array, Reference::Kind::key, 0, key}, value)) {
       return false;
     }
@@ -64,10 +64,11 @@ bool store_by_key(Expander& expander, state::Variable& array, List list) {
   if (!list.empty() && !list[0].subscript) return store_pairs(expander, array, list);
   for (const ListItem& item : list) {
     if (!item.subscript) {
-      expander.warn(
-          {array.name, ": ", item.value, ": must use subscript when assigning associative array"});
+      if (!expander.object({array.name, ": ", item.value,
+                            ": must use subscript when assigning associative array"}))
+        return false;
     } else if (item.subscript->empty()) {
-      expander.warn({as_written(item), ": bad array subscript"});
+      if (!expander.object({as_written(item), ": bad array subscript"})) return false;
     } else if (!assign_text(expander, {&array, Reference::Kind::key, 0, *item.subscript},
                             item.value, item.appends)) {
       return false;
@@ -86,7 +87,8 @@ bool store_by_index(Expander& expander, state::Variable& array, List list) {
   for (const ListItem& item : list) {
     std::int64_t index = next;
     if (item.subscript == "@" || item.subscript == "*") {
-      expander.warn({as_written(item), ": cannot assign to non-numeric index"});
+      if (!expander.object({as_written(item), ": cannot assign to non-numeric index"}))
+        return false;
       continue;
     }
     if (item.subscript) {
@@ -94,7 +96,7 @@ bool store_by_index(Expander& expander, state::Variable& array, List list) {
       index = absolute_index(array, index);
     }
     if (index < 0 || item.subscript == "") {
-      expander.warn({as_written(item), ": bad array subscript"});
+      if (!expander.object({as_written(item), ": bad array subscript"})) return false;
       continue;
     }
     if (!assign_text(expander, {&array, Reference::Kind::index, index}, item.value, item.appends))

@@ -102,10 +102,7 @@ Text text_of(Expander& expander, const state::Element* element) {
 
 Text text_of(Expander& expander, const Reference& reference) {
   const state::Variable& variable = *reference.variable;
-  if (!reference.is_valid()) {
-    expander.warn({variable.name, ": bad array subscript"});
-    return std::nullopt;
-  }
+  if (!reference.is_valid()) return std::nullopt;
   if (variable.has(state::Variable::associative) && reference.kind != Reference::Kind::key)
     return text_of(expander, element_of({reference.variable, Reference::Kind::key, 0, "0"}));
   if (variable.is_array()) return text_of(expander, element_of(reference));

@@ -71,6 +71,13 @@ inline const state::Element* element_of(const Reference& reference) {
 Text text_of(Expander& expander, const Reference& reference);
 Text text_of(Expander& expander, const state::Element* element);
 
+/// The same, with a report of a bad subscript. False if that is an error.
+inline bool read_text(Expander& expander, const Reference& reference, Text& text) {
+  text = text_of(expander, reference);
+  return reference.is_valid() ||
+         expander.object({reference.variable->name, ": bad array subscript"});
+}
+
 /// A scalar that is set has one.
 std::size_t count_elements(const state::Variable& variable);
 

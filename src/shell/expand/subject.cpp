@@ -11,12 +11,11 @@ using Indirection = syntax::Extended::Indirection;
 
 Subject::Kind list_kind(bool is_at) { return is_at ? Subject::Kind::at : Subject::Kind::star; }
 
-void read_source(Expander& expander, Subject& subject) {
-  if (subject.source.kind == Reference::Kind::every) {
-    subject.kind = list_kind(subject.source.key == "@");
-  } else {
-    subject.text = text_of(expander, subject.source);
-  }
+bool read_source(Expander& expander, Subject& subject) {
+  if (subject.source.kind != Reference::Kind::every)
+    return read_text(expander, subject.source, subject.text);
+  subject.kind = list_kind(subject.source.key == "@");
+  return true;
 }
 
 void read_unnamed(Expander& expander, const syntax::Part& part, Subject& subject) {
@@ -57,8 +56,7 @@ bool follow_indirection(Expander& expander, const syntax::Part& part, Subject& s
   }
   if (!is_reference(expander, *name)) return expander.fail({*name, ": invalid variable name"});
   if (!resolve_reference(expander, *name, subject.source)) return false;
-  read_source(expander, subject);
-  return true;
+  return read_source(expander, subject);
 }
 
 /// ${!name} of a nameref is the name at the end of its chain.
@@ -101,7 +99,7 @@ bool find_subject(Expander& expander, const syntax::Part& part, const syntax::Ex
   } else if (state::Variable& variable = expander.variable(part); form.subscript != nullptr) {
     if (form.subscript->source.empty()) return expander.fail({form.source, ": bad substitution"});
     if (!locate(expander, variable, *form.subscript, subject.source)) return false;
-    read_source(expander, subject);
+    if (!read_source(expander, subject)) return false;
   } else if (variable.value().is_set()) {
     subject.source.variable = &variable;
     subject.text = variable.value().text();
@@ -109,7 +107,7 @@ bool find_subject(Expander& expander, const syntax::Part& part, const syntax::Ex
     return name_target(expander, variable, subject);
   } else {
     if (!follow(expander, variable, subject.source)) return false;
-    read_source(expander, subject);
+    if (!read_source(expander, subject)) return false;
   }
   if (form.indirection == Indirection::keys)
     subject.items = keys_of(expander, *subject.source.variable);

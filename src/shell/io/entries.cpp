@@ -137,10 +137,6 @@ void Entries::close_each_withheld() {
   }
 }
 
-bool Entries::is_redirected(int descriptor) const {
-  return std::ranges::count(redirections_, descriptor, &Saved::descriptor) != 0;
-}
-
 int Entries::lend(StreamRef stream) {
   const int descriptor = free_for_pipe();
   if (descriptor < 0) return descriptor;

@@ -58,9 +58,6 @@ class Entries {
       close_each_withheld();
   }
 
-  /// Whether a redirection of it is in force that will be undone.
-  bool is_redirected(int descriptor) const;
-
   /// Gives `stream` a descriptor until `end_loans`, whatever `exec` does meanwhile; -1 if none is
   /// free.
   int lend(StreamRef stream);

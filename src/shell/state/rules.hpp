@@ -46,6 +46,8 @@ class Rules {
   const bool traps_count_own_lines = bash_;
   /// So a script that `exec` starts has that as `$0`.
   const bool exec_uses_full_path = bash_;
+  /// An unset PATH is an empty one, and EXECIGNORE hides programs.
+  const bool has_bash_search = bash_;
   const bool hashall_looks_ahead = !bash_;
   const bool aliases_always_expand = !bash_;
   /// command_not_found_handle and FUNCNEST.
@@ -119,7 +121,9 @@ class Rules {
   const bool substitutions_warn_of_nuls = bash_;
   /// `set -e` is ignored inside the jobs and substitutions of a tested command.
   const bool subshells_inherit_testing = bash_;
-  /// A job in a pipeline, or in a command whose input is redirected, keeps that input.
+  /// A stage or job runs its EXIT trap only if it is a simple command, `( )` or `{ }`.
+  const bool compound_stages_skip_exit_trap = bash_;
+  /// A job in a pipeline, or after a compound command whose input is redirected, keeps its input.
   const bool jobs_keep_redirected_input = bash_;
   /// How jobs are numbered, named and listed, and which deaths are announced.
   const bool has_bash_jobs = bash_;

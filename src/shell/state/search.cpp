@@ -2,9 +2,41 @@
 
 #include <cerrno>
 
+#include "shell/pattern/glob.hpp"
 #include "spawn/search.hpp"
 
 namespace spry::state {
+namespace {
+
+/// Calls `accepts` with each item between colons, until it gives true.
+template <typename Test>
+bool any_item(std::string_view list, Test accepts) {
+  for (std::size_t colon = 0; colon != std::string_view::npos; list.remove_prefix(colon + 1)) {
+    colon = list.find(':');
+    if (accepts(list.substr(0, colon))) return true;
+  }
+  return false;
+}
+
+spawn::Found find_program(State& state, std::string_view list, std::string_view name,
+                          Buffer& path) {
+  const int here = state.directory.handle();
+  const auto ignored =
+      state.rules->has_bash_search ? state.variables.get("EXECIGNORE") : std::nullopt;
+  if (!ignored) return spawn::find_program(list, name, here, path);
+  Arena arena;
+  const auto hides = [&](std::string_view pattern) {
+    return pattern::Glob::compile(arena, pattern, false)->matches(path.view());
+  };
+  spawn::Found found{};
+  const auto has_it = [&](std::string_view folder) {
+    found = spawn::find_program(folder, name, here, path);
+    return found.error == 0 && !any_item(*ignored, hides);
+  };
+  return any_item(list, has_it) ? found : spawn::Found{ENOENT, {}};
+}
+
+}  // namespace
 
 Location locate(State& state, std::string_view name, SearchPath path, Buffer& storage) {
   if (name.find('/') != std::string_view::npos) return {name.data(), 0, false, {}};
@@ -12,10 +44,11 @@ Location locate(State& state, std::string_view name, SearchPath path, Buffer& st
   if (const Command* command = remembers ? state.commands.find(name) : nullptr) {
     if (const char* known = state.commands.location(*command)) return {known, 0, true, {}};
   }
-  const auto list = remembers ? state.variables.get("PATH") : standard_path;
+  auto list = remembers ? state.variables.get("PATH") : standard_path;
+  if (!list && state.rules->has_bash_search) list = "";
   if (!list || name.empty()) return {nullptr, ENOENT, false, {}};
   storage.clear();
-  const spawn::Found found = spawn::find_program(*list, name, state.directory.handle(), storage);
+  const spawn::Found found = find_program(state, *list, name, storage);
   if (found.error != 0) return {nullptr, found.error, false, {}};
   if (remembers) state.commands.remember(state.commands.named(name), storage.view());
   return {storage.c_str(), 0, false, found.status};

@@ -94,6 +94,10 @@ struct Settings {
   std::uint32_t redirected_calls = 0;   // Functions and built-ins under way with redirections.
   std::size_t outermost_scope = 0;      // Of variables, in this shell.
   bool is_exiting = false;              // Its EXIT trap has begun.
+  bool skips_exit_trap = false;
+  bool is_in_tested_substitution = false;
+  bool jobs_keep_input = false;       // See Pipelines::enter_stage.
+  const void* whole_stage = nullptr;  // The node that this stage or job runs.
   bool in_function = false;
   bool has_started_jobs = false;  // In this very shell or subshell.
   bool controls_jobs = false;     // `set -m` is in force, and was set in this very shell.

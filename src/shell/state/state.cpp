@@ -52,7 +52,7 @@ Checkpoint::Checkpoint(State& state)
   state.traps.enter_subshell();
   state.command_traps.enter_subshell(state.options);
   state.loops.outside_subshell = state.loops.depth;
-  state.controls_jobs = state.has_started_jobs = state.is_exiting = false;
+  state.controls_jobs = state.has_started_jobs = state.is_exiting = state.skips_exit_trap = false;
   state.status_before_trap = -1;
   state.running_traps = 0;
   state.redirected_calls = 0;

@@ -75,7 +75,11 @@ void Grammar::fail_expecting(std::string_view expected, Opener opener) {
   if (at(Keyword::none) && token().is_plain && is_keyword(token().text)) {
     message += "; a keyword after a redirection needs a \";\" before it";
   }
+  // bash ends the last line itself, and finds the end of the file after it.
+  const bool is_past_last_line =
+      work_.is_bash && at(TokenKind::end) && !input_.ended_with_newline();
   fail_with({message});
+  if (is_past_last_line) work_.blame_next_line();
 }
 
 void Grammar::fail_expecting(Keyword expected, Opener opener) {

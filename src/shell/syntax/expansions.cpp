@@ -72,6 +72,7 @@ void WordReader::read_dollar(bool quoted) {
     return work_.nested(input_, [&] { read_bracketed_expression(quoted); });
   Part part;
   set_kind(part, PartKind::parameter, quoted);
+  part.lacks_braces = true;
   if (read_parameter(part, false)) return add(part);
   append('$', quoted ? Literal::quoted : Literal::unquoted);
 }

@@ -159,7 +159,16 @@ bool gather_bash_body(Input& input, const HereDocuments::Document& document, boo
 Word read_bash_body(Workspace& work, Input& text) {
   const Restore extglob(work.extglob, true);
   Word word;
-  if (work.attempt([&] { word = WordReader(work, text).document(); })) return word;
+  if (work.attempt([&] { word = WordReader(work, text).document(); })) {
+    // There bash joins the parameters by spaces, whatever IFS is.
+    const std::span<Part> parts = work.arena.copy_array(word.parts());
+    for (Part& part : parts) {
+      if (part.kind == PartKind::parameter && part.parameter == Parameter::star)
+        part.parameter = Parameter::at;
+    }
+    word.first = parts.data();
+    return word;
+  }
   auto* part = work.arena.make<Part>();
   set_kind(*part, PartKind::parameter, true).modifier = Modifier::invalid;
   work.set_text(*part, work.forgiven_message(), text);

@@ -83,6 +83,7 @@ void Input::read_chunk() {
   std::string_view chunk = source_->read(std::exchange(inside_command_, true));
   if (std::exchange(at_file_start_, false)) chunk = examine_file_start(chunk);
   ended_ = !chunk.ends_with('\n');
+  if (!chunk.empty()) ended_with_newline_ = !ended_;
   const bool has_nul = find_any<'\0'>(chunk.data(), end_of(chunk)) != end_of(chunk);
   if (has_nul || is_windows_file_ || !held_.empty()) {
     hold_clean(chunk);

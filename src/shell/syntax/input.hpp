@@ -85,6 +85,7 @@ class Input {
   /// Whether nothing follows the text at hand.
   bool is_last_text() const { return ended_ && alias_ == nullptr; }
   std::uint32_t line() const { return line_; }
+  bool ended_with_newline() const { return ended_with_newline_; }
 
   /// The innermost substitution that the next byte came from.
   const Alias* origin() const { return alias_ != nullptr ? alias_ : enclosing_; }
@@ -147,6 +148,7 @@ class Input {
   std::uint32_t line_;
   std::uint32_t pins_ = 0;
   bool ended_ = false;
+  bool ended_with_newline_ = false;  // The source's last chunk did.
   bool inside_command_ = false;
   bool keeps_text_ = false;
   bool passed_blank_alias_ = false;

@@ -108,6 +108,7 @@ class Workspace {
 
   /// Describes a here-document that missed its end, in a command that is valid all the same.
   [[gnu::cold]] void warn_of_unended_document();
+  void blame_next_line() { ++error_.line; }
 
   /// Moves a failure in text cut out of `input` to `place`, if they are on one line.
   [[gnu::cold]] void relocate_failure(const Input& input, Place place);
