@@ -34,6 +34,7 @@ void compare_wild(Checker& check, const std::string& name, Choices options, std:
     call.source =
         random.pick({Source::pipe, Source::pipe, Source::file, Source::terminal, Source::closed});
     if (random.one_in(12)) call.sink = Sink::closed;
+    call.discards_errors = random.one_in(6);
     call.compares_access_times = true;
     return call;
   });
@@ -49,6 +50,7 @@ Call in_tidy_tree(const Tree& more = {}) {
 SPRY_CASES(rm_agrees_with_gnu) {
   compare_tidy(check, "rm", {"-f", "-f --", "--force"},
                {"a", "a b none", "none/x d/x", "to_d to_a", "a a"});
+  compare_tidy(check, "rm", {"", "-r"}, {"none", "a none b", "*.o to_d/none/x"});
   compare_tidy(check, "rm", {"-rf", "-fr", "-f -r", "-R"},
                {"d", "d/ empty a", "to_d", "d/e d", "d d/x"});
   compare_wild(check, "rm", {"", "-f", "-f", "-r", "-rf", "-rf", "-rf --", "-d"}, 0, 3);
@@ -59,12 +61,18 @@ SPRY_CASES(mkdir_agrees_with_gnu) {
                {"new", "new/ d/new", "new new/inner", "to_d/new", "new new"});
   compare_tidy(check, "mkdir", {"-p", "--parents"},
                {"d", "to_d .", "p/q/r p/s", "d//e/f/g/", "./p/./q/."});
-  compare_wild(check, "mkdir", {"", "-p", "-p"}, 1, 3);
+  compare_tidy(check, "mkdir", {"-m 700", "-pm 0777", "-p -m u=rwx,go=", "--mode=1775"},
+               {"new", "d", "new new/inner", "d/new/"});
+  expect_in_process(check, in_tidy_tree(), {"mkdir -pm 777 p/q/r p", "mkdir a"});
+  compare_wild(check, "mkdir", {"", "-p", "-p", "-m 770", "-pm 755"}, 1, 3);
 }
 
 SPRY_CASES(rmdir_agrees_with_gnu) {
   compare_tidy(check, "rmdir", {"", "--"},
                {"empty", "d/e/ empty", "to_d/e", "empty d", "empty empty"});
+  compare_tidy(check, "rmdir", {"", "-p", "-p --ignore-fail-on-non-empty"},
+               {"d", "none", "d/e", "d//e/ empty", "to_d/e", "none/x"});
+  compare_wild(check, "rmdir", {"", "-p", "--ignore-fail-on-non-empty"}, 1, 2);
   compare_generated(check, "rmdir", 30, 0.05, [](Random& random) {
     return Call{{random.pick({"empty", "d/e"}), wild_path(random)}, "", wild_tree(random)};
   });
@@ -74,13 +82,60 @@ SPRY_CASES(mv_agrees_with_gnu) {
   compare_tidy(
       check, "mv", {"", "-f"},
       {"a b", "a new", "a d", "b to_d", "d new", "d/ empty/", "to_a new", "b to_a", "d/x ."});
-  compare_wild(check, "mv", {"", "-f", "-f --"}, 2, 2);
+  compare_tidy(check, "mv", {"", "-f"},
+               {"a b d", "b d/x empty/", "-t to_d a b", "-T d new", "none a", "none/x d"});
+  compare_wild(check, "mv", {"", "-f", "-f --", "-T", "-t d"}, 2, 3);
 }
 
 SPRY_CASES(cp_agrees_with_gnu) {
   compare_tidy(check, "cp", {"", "-f", "-p", "-fp"},
                {"a b", "b a", "a new", "b d", "to_a d/", "d/x .", "b to_d"});
-  compare_wild(check, "cp", {"", "-f", "-p", "-p"}, 2, 2);
+  compare_tidy(
+      check, "cp", {"-R", "-rp", "-a", "-al", "-dR", "-Pfr"},
+      {"d new", "d/ empty", "a b d to_a empty/", "d/. empty", "-T d empty", "-t d/e b", "none d"});
+  compare_wild(check, "cp", {"", "-f", "-p", "-p", "-l", "-d", "-fT"}, 2, 3);
+  compare_wild(check, "cp", {"-R", "-Rf", "-a", "-a", "-Rp", "-al", "-Rl", "-RL", "-aT"}, 2, 3);
+  expect_in_process(check, in_tidy_tree(), {"cp /dev/null a", "cp /dev/null new", "cp a b d"});
+}
+
+SPRY_CASES(cp_copies_trees_over_trees_as_gnu_does) {
+  compare_generated(check, "cp", 80, 0.2, [](Random& random) {
+    Call call = {words(random.pick({"-R", "-Rf", "-a", "-Rp", "-al", "-dR"})) +
+                     words(random.pick({"d empty", "d/. empty/d", "a d same empty", "d new"})),
+                 "", wild_tree(random)};
+    call.files.push_back(hard_link("d/e/twin", "d/x"));
+    if (random.one_in(2)) {
+      call.files.push_back(directory("empty/d", random.pick<mode_t>({0755, 0700, 0555})));
+      call.files.push_back(file("empty/d/x", "old", random.pick<mode_t>({0644, 0444})));
+    }
+    return call;
+  });
+}
+
+SPRY_CASES(install_agrees_with_gnu) {
+  compare_tidy(check, "install", {"", "-c -m 644", "-pm 0444", "-D -m u=rw,go=r", "-m 4755"},
+               {"a new", "a b", "to_a b d", "-t to_d b", "-T b d/x", "a d/"});
+  compare_tidy(check, "install", {"-d", "-dm 700", "-d -m 1777"},
+               {"d", "p/q/r p/s", "new/ to_d/e", "p/q p"});
+  compare_tidy(check, "install", {"-D", "-Dpm 600"}, {"a p/q/r", "b d/new/b", "a d"});
+  compare_wild(check, "install", {"", "-D", "-pm 640", "-o root -g 0", "-g 7 -m 2755"}, 2, 3);
+  compare_wild(check, "install", {"-d", "-d", "-dm 750", "-d -o 7", "-dm 775 -g root"}, 1, 2);
+  expect_in_process(check, in_tidy_tree(), {"install -m 644 /dev/null a"});
+  expect_declined(check, in_tidy_tree(),
+                  {"install a", "install -s a new", "install a p/q", "install d new", "install a a",
+                   "install -m x a new", "install -d a", "install -o none:none a new"});
+}
+
+SPRY_CASES(chown_and_chgrp_agree_with_gnu) {
+  compare_tidy(check, "chown", {"--reference=a", "-R --reference b", "-h --reference=d"},
+               {"b", "d to_a", "to_d", "none a"});
+  compare_tidy(check, "chgrp", {"--reference=a", "-R --reference b"}, {"b", "d to_a", "none"});
+  compare_wild(check, "chown",
+               {"0", "7:8", "root:root", ":65534", "-R 65534", "-h nobody", "-R :7"}, 1, 3);
+  compare_wild(check, "chgrp", {"root", "65534", "-R 65534", "-h 7"}, 1, 3);
+  expect_declined(
+      check, in_tidy_tree(),
+      {"chown 0", "chown 0: a", "chown 0.0 a", "chown -v 0 a", "chown 00 a", "chgrp 0:0 a"});
 }
 
 SPRY_CASES(ln_agrees_with_gnu) {
@@ -88,12 +143,18 @@ SPRY_CASES(ln_agrees_with_gnu) {
                {"a new", "b d", "d/x empty/", "a to_d"});
   compare_tidy(check, "ln", {"-sf", "-sfn"},
                {"none b", "b to_a", "../a d/x", "empty to_d", "a/ d"});
-  compare_wild(check, "ln", {"", "-f", "-s", "-sf", "-sf", "-sfn", "-fn", "-sn"}, 2, 2);
+  compare_tidy(check, "ln", {"", "-s", "-sf"}, {"a b empty", "d/x", "-t d a b", "-T a new", "a b"});
+  compare_wild(check, "ln", {"", "-f", "-s", "-sf", "-sf", "-sfn", "-fn", "-sn", "-sfT"}, 1, 3);
 }
 
 SPRY_CASES(chmod_agrees_with_gnu) {
   compare_tidy(check, "chmod", {"+x", "755", "0644", "a-w", "u+w,go=", "-- -w", "=rX", "4755"},
                {"a", "a b", "d to_a", "d/x"});
+  compare_tidy(check, "chmod",
+               {"755 --", "--reference=b", "-R u+w,go-rx", "-R a+rX", "--recursive 700"},
+               {"a d", "to_d", "none b"});
+  compare_wild(check, "chmod", {"-R go-w", "-R u+rwX", "-R -w", "--reference a", "-R 755 --"}, 1,
+               2);
   compare_wild(check, "chmod",
                {"+x", "0", "644", "-w", "-r", "-rx", "u-x", "2755", "a+X,u+x", "-R 700"}, 1, 3);
   compare_generated(check, "chmod", 120, 0.3, [](Random& random) {
@@ -109,7 +170,9 @@ SPRY_CASES(chmod_agrees_with_gnu) {
 
 SPRY_CASES(touch_agrees_with_gnu) {
   compare_tidy(check, "touch", {"", "--"}, {"a", "new", "a new d", "to_a d/new", "to_d"});
-  compare_wild(check, "touch", {""}, 1, 3);
+  compare_tidy(check, "touch", {"-c", "-r b", "-m -r to_a", "-a", "-cm", "-d @86400"},
+               {"a", "new d", "b a"});
+  compare_wild(check, "touch", {"", "", "-c", "-r b", "-m", "-cr to_a"}, 1, 3);
 }
 
 SPRY_CASES(tee_agrees_with_gnu) {
@@ -187,13 +250,13 @@ SPRY_CASES(changing_declines_what_is_dangerous_or_doubtful) {
   expect_declined(
       check,
       in_tidy_tree({fifo("fifo"), hard_link("same", "a"), symbolic_link("dangling", "nowhere")}),
-      {"rm -rf .",      "rm -rf d/e/..", "rm -rf d/./",       "rm -rf to_d/",
-       "rm -f a d",     "rm a none",     "rm -i a",           "rm -f fifo",
-       "mv a same",     "mv to_a a",     "mv d d/e",          "mv d a",
-       "mv a none/",    "cp a same",     "cp to_a a",         "cp b to_a",
-       "cp a dangling", "cp fifo new",   "cp a fifo",         "cp d new",
-       "ln -sf a a",    "ln -f a same",  "chmod -R 0 d",      "chmod 644 a none",
-       "touch fifo",    "tee fifo",      "mkdir -p dangling", "mkdir -p a/x"});
+      {"rm -rf .",    "rm -rf d/e/..", "rm -rf d/./",  "rm -rf to_d/", "rm -f a d",
+       "rm a it's",   "rm -i a",       "rm -f fifo",   "mv a same",    "mv to_a a",
+       "mv d d/e",    "mv d a",        "mv a none/",   "cp a same",    "cp to_a a",
+       "cp b to_a",   "cp a dangling", "cp fifo new",  "cp a fifo",    "cp d new",
+       "ln -sf a a",  "ln -f a same",  "chmod -R 0 d", "cp -R d d/e",  "cp -R . empty",
+       "cp a d/x d",  "mv d a empty",  "touch fifo",   "tee fifo",     "mkdir -p dangling",
+       "mkdir -p a/x"});
 }
 
 SPRY_CASES(changing_declines_where_the_real_program_would_prompt) {

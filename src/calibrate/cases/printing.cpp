@@ -26,10 +26,10 @@ SPRY_CASES(names_agree_with_gnu) {
 
 SPRY_CASES(cat_agrees_with_gnu) {
   compare_generated(check, "cat", 80, 0.9, [](Random& random) {
-    Call call = {
-        words(random.pick({"", "", "-", "a", "b a", "a - to_a", "-u d/x", "/dev/null b", "-- b"})),
-        random.text({"line\n", "\xff", "x"}, 4) + std::string(random.below(2), '\0'),
-        tidy_tree(random)};
+    Call call = {words(random.pick({"", "", "-", "a", "b a", "a - to_a", "-u d/x", "/dev/null b",
+                                    "-- b", "none", "a *.c - none/x"})),
+                 random.text({"line\n", "\xff", "x"}, 4) + std::string(random.below(2), '\0'),
+                 tidy_tree(random)};
     call.source = random.pick({Source::pipe, Source::file});
     return call;
   });
@@ -59,37 +59,37 @@ SPRY_CASES(uname_agrees_with_gnu) {
   });
 }
 
-SPRY_CASES(arch_and_id_agree_with_gnu) {
+SPRY_CASES(arch_agrees_with_gnu) {
   compare_generated(check, "arch", 20, 1, [](Random&) { return Call{}; });
-  compare_generated(check, "id", 30, 1, [](Random& random) {
-    return Call{{random.pick({"-u", "-g"})}};
-  });
-  expect_declined(check, {}, {"arch -k", "id", "id -un", "id -u root"});
+  expect_declined(check, {}, {"arch -k"});
 }
 
 SPRY_CASES(links_are_read_and_resolved_as_by_gnu) {
-  const std::pair<const char*, Words> forms[] = {{"readlink", {"--", "-f", "-e", "-m"}},
-                                                 {"realpath", {"--", "-e", "-m"}}};
+  const std::pair<const char*, Words> forms[] = {
+      {"readlink", {"--", "-f", "-e", "-m", "-qn", "-nf", "--canonicalize"}},
+      {"realpath", {"--", "-e", "-m", "-qe"}}};
   for (const auto& form : forms) {
     const auto option = [&](Random& random) {
       return form.second[random.below(form.second.size())];
     };
     compare_generated(check, form.first, 30, 0.9, [&](Random& random) {
-      const char* path =
-          random.pick({"a", "to_a", "to_d", "to_d/x", "d/e/../x", ".", "d/", "//bin"});
+      const char* path = random.pick({"a", "to_a", "to_d", "to_d/x", "d/e/../x", ".", "d/", "//bin",
+                                      "none", "to_d/none", "to_d/none/x/"});
       return Call{{option(random), path}, "", tidy_tree(random)};
     });
     compare_generated(check, form.first, 60, 0.05, [&](Random& random) {
       return Call{{option(random), wild_path(random)}, "", wild_tree(random)};
     });
   }
+  expect_in_process(check, {{}, "", {file("a"), symbolic_link("to_a", "a")}},
+                    {"readlink to_a a to_a", "readlink -f a none/x to_a", "realpath to_a ."});
   for (const char* path : {"a", "none", "to_a"}) {
     check.compare(
         {{"readlink", path}, "", {file("a"), symbolic_link("to_a", "a")}, {"POSIXLY_CORRECT=1"}});
   }
   expect_declined(check, {},
                   {"readlink /proc/self", "readlink /dev/stdin", "readlink /proc/self/exe",
-                   "readlink -f /dev/stdout", "realpath /proc/self/cwd", "readlink -n a"});
+                   "readlink -f /dev/stdout", "realpath /proc/self/cwd", "readlink -n a b"});
 }
 
 SPRY_CASES(seq_agrees_with_gnu) {
@@ -154,13 +154,58 @@ SPRY_CASES(ls_agrees_with_gnu) {
   });
 }
 
+SPRY_CASES(ls_lists_at_length_and_in_sections_as_gnu_does) {
+  compare_generated(check, "ls", 60, 0.5, [](Random& random) {
+    Call call = {
+        words(random.pick({"-l", "-n", "-ln", "-nt", "-nr", "-dLn", "-a", "-tr", "-nA", "-1"})) +
+            words(random.pick({"", "d", "a to_a", "b d empty", "to_d", "none", "d none", "to_d/"})),
+        "", tidy_tree(random)};
+    call.environment = {random.pick({"A=", "TZ=UTC0", "TZ=XYZ-9"})};
+    return call;
+  });
+  compare_generated(check, "ls", 100, 0.1, [](Random& random) {
+    Call call = {words(random.pick({"-l", "-n", "-nd", "-nq", "-nL", "-nrt", "-a"})) +
+                     some(random, 0, 3, [&] { return wild_path(random); }),
+                 "", wild_tree(random)};
+    call.environment = {
+        random.pick({"A=", "A=", "A=", "TIME_STYLE=iso", "BLOCK_SIZE=1", "POSIXLY_CORRECT="})};
+    return call;
+  });
+  expect_in_process(check, {{}, "", {directory("d"), file("d/.x")}},
+                    {"ls -na d", "ls -n /usr/bin/ls"});
+}
+
+SPRY_CASES(stat_agrees_with_gnu) {
+  compare_generated(check, "stat", 80, 0.3, [](Random& random) {
+    const std::string format =
+        random.text({"%a", "%A", "%b", "%B", "%d", "%D", "%f", "%F", "%g", "%G",
+                     "%h", "%n", "%s", "%u", "%U", "%Y", "%y", "%%", " ",  "\\n"},
+                    5) +
+        random.pick({"%a", "%s", "%Y", "%s", "%"});
+    const bool is_wild = random.one_in(2);
+    Call call = {
+        words(random.pick({"-c", "-Lc", "--format", "--printf"})) + Words{format} +
+            some(random, 1, 2,
+                 [&] {
+                   return is_wild ? wild_path(random) : random.pick({"a", "b", "d", "to_a"});
+                 }),
+        "", is_wild ? wild_tree(random) : tidy_tree(random)};
+    call.discards_errors = random.one_in(2);
+    return call;
+  });
+  expect_in_process(check, {{}, "", {file("a")}},
+                    {"stat -c %i:%z:%Z /usr/bin/stat", "stat -c %x:%X a"});
+  expect_declined(
+      check, {}, {"stat .", "stat -c %N .", "stat -c %5s .", "stat -f -c %n .", "stat -c %s none"});
+}
+
 SPRY_CASES(ls_shows_an_inode_number) {
   expect_in_process(check, {}, {"ls -di ..", "ls -i /usr/bin/ls"});
 }
 
 SPRY_CASES(ls_declines_where_locale_or_terminal_matter) {
   Call call = {{}, "", {file("a"), file("B")}, {"LANG=en_US.UTF-8"}};
-  expect_declined(check, call, {"ls", "ls a B", "ls -l a"});
+  expect_declined(check, call, {"ls", "ls a B", "ls -l"});
   expect_in_process(check, call, {"ls a", "ls -t a B"});
   call.sink = Sink::terminal;
   expect_declined(check, call, {"ls a"});

@@ -3,14 +3,16 @@
 #include "shell/utilities/host.hpp"
 
 // Every utility, sorted by name. A row declares run_NAME, and gives the package of the real
-// program, whether it may change files, and its status after a failed write. docs/utilities.md has
-// the forms.
+// program, whether it may change files, and its status after a failed write, which is 0 if it takes
+// no notice. docs/utilities.md has the forms.
 #define SPRY_UTILITIES(ROW)                 \
   ROW(arch, coreutils, only_prints, 1)      \
   ROW(awk, awk, only_prints, 2)             \
   ROW(basename, coreutils, only_prints, 1)  \
   ROW(cat, coreutils, only_prints, 1)       \
+  ROW(chgrp, coreutils, changes_files, 1)   \
   ROW(chmod, coreutils, changes_files, 1)   \
+  ROW(chown, coreutils, changes_files, 1)   \
   ROW(cmp, diffutils, only_prints, 2)       \
   ROW(comm, coreutils, only_prints, 1)      \
   ROW(cp, coreutils, changes_files, 1)      \
@@ -29,7 +31,9 @@
   ROW(getopt, util_linux, only_prints, 3)   \
   ROW(grep, grep, only_prints, 2)           \
   ROW(head, coreutils, only_prints, 1)      \
+  ROW(hostname, hostname, only_prints, 0)   \
   ROW(id, coreutils, only_prints, 1)        \
+  ROW(install, coreutils, changes_files, 1) \
   ROW(ln, coreutils, changes_files, 1)      \
   ROW(ls, coreutils, only_prints, 2)        \
   ROW(mawk, mawk, only_prints, 2)           \
@@ -37,6 +41,7 @@
   ROW(mkdir, coreutils, changes_files, 1)   \
   ROW(mktemp, coreutils, changes_files, 1)  \
   ROW(mv, coreutils, changes_files, 1)      \
+  ROW(nproc, coreutils, only_prints, 1)     \
   ROW(od, coreutils, only_prints, 1)        \
   ROW(paste, coreutils, only_prints, 1)     \
   ROW(printf, coreutils, only_prints, 1)    \
@@ -50,15 +55,18 @@
   ROW(sha256sum, coreutils, only_prints, 1) \
   ROW(sleep, coreutils, only_prints, 1)     \
   ROW(sort, coreutils, only_prints, 2)      \
+  ROW(stat, coreutils, only_prints, 1)      \
   ROW(tac, coreutils, only_prints, 1)       \
   ROW(tail, coreutils, only_prints, 1)      \
   ROW(tee, coreutils, changes_files, 1)     \
   ROW(touch, coreutils, changes_files, 1)   \
+  ROW(tput, ncurses, only_prints, 0)        \
   ROW(tr, coreutils, only_prints, 1)        \
   ROW(true, coreutils, only_prints, 1)      \
   ROW(uname, coreutils, only_prints, 1)     \
   ROW(uniq, coreutils, only_prints, 1)      \
   ROW(wc, coreutils, only_prints, 1)        \
+  ROW(whoami, coreutils, only_prints, 1)    \
   ROW(xargs, findutils, only_prints, 1)
 
 namespace spry::utilities {

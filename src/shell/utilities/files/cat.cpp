@@ -1,12 +1,14 @@
 #include <fcntl.h>
 
 #include <algorithm>
+#include <optional>
 #include <vector>
 
 #include "shell/utilities/files/quoting.hpp"
 #include "shell/utilities/identity/quirks.hpp"
 #include "shell/utilities/list.hpp"
 #include "shell/utilities/support/input.hpp"
+#include "shell/utilities/support/missing.hpp"
 #include "shell/utilities/support/options.hpp"
 #include "shell/utilities/support/output.hpp"
 #include "shell/utilities/support/paths.hpp"
@@ -31,11 +33,18 @@ bool is_copied_by_kernel(Host& host, const Input& input) {
   return (flags & O_APPEND) == 0 && (flags & O_ACCMODE) != O_RDONLY;
 }
 
+/// An input that is empty stands for a file that is missing.
 Outcome write_inputs(Host& host, std::string_view program, Arguments paths,
-                     std::span<const Input> inputs) {
+                     std::span<const std::optional<Input>> inputs) {
   Outcome outcome;
   for (std::size_t index = 0; index < inputs.size(); ++index) {
-    const Input& input = inputs[index];
+    const std::optional<Input>& found = inputs[index];
+    if (!found) {
+      report(host, program, {quoted_if_needed(host, paths[index])}, ENOENT);
+      outcome.status = 1;
+      continue;
+    }
+    const Input& input = *found;
     if (input.bytes().empty()) continue;
     input.consume(host);
     const int error = host.write(1, input.bytes());
@@ -63,13 +72,21 @@ Outcome run_cat(Host& host, Arguments arguments) {
     return unsupported_operands;
   }
   if (is_closed(host, 1)) return decline("closed output");
-  if (const char* reason = check_sizes(host, paths, largest_total)) return decline(reason);
-  std::vector<Input> inputs(paths.size());
+  const auto is_missing = [&](std::string_view path) { return may_report_missing(host, path); };
+  if (const char* reason = check_sizes(host, paths, largest_total)) {
+    if (std::ranges::none_of(paths, is_missing)) return decline(reason);
+  }
+  std::vector<std::optional<Input>> inputs(paths.size());
   std::size_t room = largest_total;
   for (std::size_t index = 0; index < paths.size(); ++index) {
     const std::size_t limit = paths[index] == "-" ? std::min(room, largest_standard_input) : room;
-    if (const char* reason = inputs[index].load(host, paths[index], limit)) return decline(reason);
-    room -= inputs[index].bytes().size();
+    Input& input = inputs[index].emplace();
+    if (const char* reason = input.load(host, paths[index], limit)) {
+      if (!is_missing(paths[index])) return decline(reason);
+      inputs[index].reset();
+    } else {
+      room -= input.bytes().size();
+    }
   }
   return write_inputs(host, arguments[0], paths, inputs);
 }

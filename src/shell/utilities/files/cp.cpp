@@ -1,202 +1,216 @@
 #include <fcntl.h>
-#include <sys/xattr.h>
 
 #include <cerrno>
+#include <optional>
 
-#include "base/buffer.hpp"
-#include "base/text.hpp"
-#include "shell/utilities/files/names.hpp"
-#include "shell/utilities/files/operand.hpp"
-#include "shell/utilities/files/progress.hpp"
+#include "shell/utilities/files/copy_plan.hpp"
 #include "shell/utilities/files/quoting.hpp"
 #include "shell/utilities/list.hpp"
-#include "shell/utilities/support/input.hpp"
 #include "shell/utilities/support/options.hpp"
-#include "shell/utilities/support/output.hpp"
-#include "shell/utilities/support/paths.hpp"
-#include "sys/write.hpp"
 
 namespace spry::utilities {
 namespace {
 
-constexpr LongOption cp_options[] = {{"force", 'f'}};
-constexpr off_t largest_file = off_t{4} << 20;
-constexpr std::size_t block_size = std::size_t{32} * 1024;
+constexpr LongOption cp_options[] = {{"archive", 'a'},        {"dereference", 'L'},
+                                     {"force", 'f'},          {"link", 'l'},
+                                     {"no-dereference", 'P'}, {"no-target-directory", 'T'},
+                                     {"recursive", 'R'},      {"target-directory", 't'}};
 
-struct OpenFile {
-  std::string_view path;
-  File file;
-  struct stat status;
-};
-
-/// The real one would look for holes in such a file.
-bool is_sparse(const struct stat& status) { return status.st_blocks < status.st_size / 512; }
-
-/// ACLs are among these.
-bool has_system_attributes(const File& file) {
-  char names[256];
-  const ssize_t size = flistxattr(file.descriptor(), names, sizeof names);
-  if (size < 0) return errno != EOPNOTSUPP;
-  return std::string_view(names, static_cast<std::size_t>(size)).find("system.") !=
-         std::string_view::npos;
-}
-
-/// Whether -p has nothing to carry but owner, permissions and times.
-bool has_plain_metadata(const OpenFile& source) {
-  return (source.status.st_mode & special_bits) == 0 && !has_system_attributes(source.file);
-}
-
-/// Whether -p removes an ACL that the copy had or inherited depends on how cp was built.
-bool may_get_acl(int directory, const Surveyor::Destination& destination) {
-  const bool is_new = destination.operand.is_missing();
-  if (!is_new && !destination.operand.is_file()) return true;
-  const std::string path(is_new ? folder_of(destination.path) : destination.path);
-  struct stat status;
-  const File holder = open_path(directory, path.c_str(), O_RDONLY | O_NONBLOCK, status);
-  return !holder || has_system_attributes(holder);
-}
-
-bool has_same_owner(const struct stat& one, const struct stat& other) {
-  return one.st_uid == other.st_uid && one.st_gid == other.st_gid;
-}
-
-class Copy {
+/// Carries out a plan.
+class Copier {
  public:
-  Copy(Progress& progress, const OpenFile& source, OpenFile& copy)
-      : progress_(progress), source_(source), copy_(copy) {}
+  Copier(Progress& progress, const CopyRequest& request, std::span<CopyStep> steps)
+      : progress_(progress), request_(request), steps_(steps) {}
 
-  /// The kernel's own copy comes first, since it can share blocks.
-  bool copy_content() {
-    if (!progress_.host().model.has_copy_file_range) return copy_by_blocks();
-    for (bool has_copied = false;; has_copied = true) {
-      const ssize_t count = copy_file_range(from(), nullptr, to(), nullptr, largest_file, 0);
-      if (count == 0 && has_copied) return true;
-      if (count > 0) continue;
-      if (count == 0 || is_unsupported(errno)) return copy_by_blocks();
-      const int error = errno;
-      const std::string source = always_quoted(progress_.host(), source_.path);
-      return fail(concatenate({"error copying ", source, " to"}), error);
+  /// Does the steps from `first` up to `end`.
+  void copy(std::size_t first, std::size_t end) {
+    for (std::size_t index = first; index < end && !progress_.has_declined();
+         index = steps_[index].end) {
+      CopyStep& step = steps_[index];
+      const CopyStep* twin = twin_of(index);
+      if (S_ISDIR(step.source.st_mode)) {
+        copy_folder(step, index);
+      } else if (request_.makes_hard_links || twin != nullptr) {
+        link(twin != nullptr ? twin->to : step.from, step.to);
+      } else {
+        step.is_done = S_ISLNK(step.source.st_mode) ? copy_link(step) : copy_file(step);
+      }
     }
-  }
-
-  void copy_metadata() {
-    const timespec times[] = {source_.status.st_atim, source_.status.st_mtim};
-    if (futimens(to(), times) != 0) {
-      fail("preserving times for", errno);
-    } else if (copy_owner()) {
-      copy_permissions();
-    }
-  }
-
-  void close_copy() {
-    if (const int error = copy_.file.close()) fail("failed to close", error);
   }
 
  private:
-  static bool is_unsupported(int error) {
-    return error == EXDEV || error == ENOSYS || error == EINVAL || error == EOPNOTSUPP ||
-           error == EPERM || error == EBADF || error == ETXTBSY || error == EINTR;
+  /// The step that has already copied the same file, if the copies are to be linked.
+  const CopyStep* twin_of(std::size_t index) const {
+    const struct stat& source = steps_[index].source;
+    if (!request_.keeps_hard_links || source.st_nlink == 1) return nullptr;
+    for (const CopyStep& step : steps_.first(index)) {
+      if (step.is_done && is_same_file(step.source, source)) return &step;
+    }
+    return nullptr;
   }
 
-  bool copy_by_blocks() {
-    Buffer buffer;
-    char* block = buffer.reserve(block_size);
-    while (const long count = read_some(from(), block, block_size)) {
-      if (count < 0) {
-        progress_.fail("error reading", source_.path, errno);
-        return false;
-      }
-      const int error = sys::write_all(to(), {block, static_cast<std::size_t>(count)});
-      if (error != 0) return fail("error writing", error);
+  void link(const std::string& from, const std::string& to) {
+    if (linkat(directory(), from.c_str(), directory(), to.c_str(), 0) == 0) {
+      return progress_.note_change();
     }
+    progress_.fail("cannot create hard link", to, "to", from, errno);
+  }
+
+  bool copy_file(const CopyStep& step) {
+    FileCopy copy(progress_, step.from, step.to);
+    // Others get no access until the owner is right.
+    const mode_t mode = step.source.st_mode & (request_.preserves ? S_IRWXU : permission_bits);
+    const int flags = step.old.is_missing() ? O_CREAT | O_EXCL : O_TRUNC;
+    if (!copy.open_source() || !copy.open_copy(flags, mode, request_.force)) return false;
+    bool is_copied = copy.copy_content();
+    if (is_copied && request_.preserves) {
+      is_copied = copy.copy_times() && copy_owner(step, copy.copy(), "") &&
+                  (fchmod(copy.copy(), step.source.st_mode & permission_bits) == 0 ||
+                   fail_to_keep_mode(step, errno));
+    }
+    return copy.close_copy() && is_copied;
+  }
+
+  bool copy_link(const CopyStep& step) {
+    const std::optional<std::string> text = read_link(directory(), step.from.c_str());
+    if (!text) return fail("cannot read symbolic link", step.from);
+    if (symlinkat(text->c_str(), directory(), step.to.c_str()) != 0) {
+      return fail("cannot create symbolic link", step.to);
+    }
+    progress_.note_change();
+    return !request_.preserves ||
+           (copy_owner(step, directory(), step.to.c_str()) && copy_times(step));
+  }
+
+  void copy_folder(const CopyStep& step, std::size_t index) {
+    const char* path = step.to.c_str();
+    const mode_t mode = step.source.st_mode & permission_bits;
+    const mode_t withheld = mode & (request_.preserves ? S_IRWXG | S_IRWXO : S_IWGRP | S_IWOTH);
+    const bool is_new = step.old.is_missing();
+    struct stat made = {};
+    if (is_new && !make_open_folder(step.to, mode & ~withheld, made)) return;
+    copy(index + 1, step.end);
+    if (progress_.has_declined()) return;
+    if (request_.preserves) {
+      if (!copy_times(step) || !copy_owner(step, directory(), path)) return;
+      if (fchmodat(directory(), path, mode, 0) != 0) fail_to_keep_mode(step, errno);
+    } else if (is_new) {
+      const mode_t wanted = made.st_mode | (withheld & ~progress_.host().umask());
+      if (wanted != (made.st_mode | S_IRWXU) || (made.st_mode & S_IRWXU) != S_IRWXU) {
+        if (fchmodat(directory(), path, wanted, 0) != 0)
+          fail("preserving permissions for", step.to);
+      }
+    }
+  }
+
+  /// `made` gets the mode that the folder had before it was opened to its owner.
+  bool make_open_folder(const std::string& path, mode_t mode, struct stat& made) {
+    if (mkdirat(directory(), path.c_str(), mode) != 0) return fail("cannot create directory", path);
+    progress_.note_change();
+    if (fstatat(directory(), path.c_str(), &made, AT_SYMLINK_NOFOLLOW) != 0) {
+      return fail("cannot stat", path);
+    }
+    return (made.st_mode & S_IRWXU) == S_IRWXU ||
+           fchmodat(directory(), path.c_str(), made.st_mode | S_IRWXU, 0) == 0 ||
+           fail("setting permissions for", path);
+  }
+
+  bool copy_times(const CopyStep& step) {
+    const timespec times[] = {step.source.st_atim, step.source.st_mtim};
+    if (utimensat(directory(), step.to.c_str(), times, AT_SYMLINK_NOFOLLOW) != 0) {
+      return fail("preserving times for", step.to);
+    }
+    progress_.note_change();
     return true;
   }
 
-  bool copy_owner() {
-    const struct stat& wanted = source_.status;
-    if (fstat(to(), &copy_.status) == 0 && has_same_owner(copy_.status, wanted)) return true;
-    if (fchown(to(), wanted.st_uid, wanted.st_gid) == 0) return true;
+  /// The copy is `name` in `folder`, or that descriptor itself if the name is empty.
+  bool copy_owner(const CopyStep& step, int folder, const char* name) {
+    constexpr int flags = AT_EMPTY_PATH | AT_SYMLINK_NOFOLLOW;
+    const struct stat& wanted = step.source;
+    struct stat copy;
+    if (fstatat(folder, name, &copy, flags) == 0 && has_same_owner(copy, wanted)) return true;
+    if (fchownat(folder, name, wanted.st_uid, wanted.st_gid, flags) == 0) return true;
     const int error = errno;
     const bool is_refusal = error == EPERM || error == EINVAL;
     // An ordinary user keeps the group if that is allowed, and hears nothing if not.
-    if (is_refusal) {
-      [[maybe_unused]] const int result = fchown(to(), static_cast<uid_t>(-1), wanted.st_gid);
+    if (is_refusal && !S_ISLNK(wanted.st_mode)) {
+      [[maybe_unused]] const int result =
+          fchownat(folder, name, static_cast<uid_t>(-1), wanted.st_gid, flags);
     }
-    return (is_refusal && geteuid() != 0) || fail("failed to preserve ownership for", error);
-  }
-
-  void copy_permissions() {
-    if (fchmod(to(), source_.status.st_mode & permission_bits) == 0) return;
-    const int error = errno;
-    progress_.fail("preserving permissions for " + locale_quoted(progress_.host(), copy_.path),
-                   error);
-  }
-
-  bool fail(std::string_view action, int error) {
-    progress_.fail(action, copy_.path, error);
+    if (is_refusal && geteuid() != 0) return true;
+    progress_.fail("failed to preserve ownership for", step.to, error);
     return false;
   }
 
-  int from() const { return source_.file.descriptor(); }
-  int to() const { return copy_.file.descriptor(); }
+  bool fail_to_keep_mode(const CopyStep& step, int error) {
+    progress_.fail("preserving permissions for " + locale_quoted(progress_.host(), step.to), error);
+    return false;
+  }
+
+  /// For a call that has just set errno.
+  bool fail(std::string_view action, std::string_view path) {
+    progress_.fail(action, path, errno);
+    return false;
+  }
+
+  int directory() const { return progress_.host().directory(); }
 
   Progress& progress_;
-  const OpenFile& source_;
-  OpenFile& copy_;
+  const CopyRequest& request_;
+  std::span<CopyStep> steps_;
 };
 
-/// Creates or empties the destination. On failure nothing has changed.
-File open_copy(int directory, const Surveyor::Destination& destination, const struct stat& source,
-               bool preserves) {
-  constexpr int flags = O_WRONLY | O_NOFOLLOW | O_NONBLOCK | O_NOCTTY | O_CLOEXEC;
-  const char* path = destination.path.c_str();
-  const Operand& old = destination.operand;
-  if (old.is_missing()) {
-    // Others get no access until the owner is right.
-    const mode_t mode = source.st_mode & (preserves ? S_IRWXU : permission_bits);
-    return File::from_call(openat(directory, path, flags | O_CREAT | O_EXCL, mode));
+bool parse_copy(Options& options, CopyRequest& request, Target& target) {
+  std::optional<bool> follows_links;
+  while (const char option = options.next()) {
+    switch (option) {
+      case 'a':
+        request.is_recursive = request.preserves = request.keeps_attributes = true;
+        [[fallthrough]];
+      case 'd': request.keeps_hard_links = true; [[fallthrough]];
+      case 'P': follows_links = false; break;
+      case 'L': follows_links = true; break;
+      case 'f': request.force = true; break;
+      case 'l': request.makes_hard_links = true; break;
+      case 'p': request.preserves = true; break;
+      case 'r':
+      case 'R': request.is_recursive = true; break;
+      default:
+        if (!target.take(option, options)) return false;
+    }
   }
-  if (!old.is_file() || is_same_file(old.status, source)) return {};
-  if (preserves && (old.status.st_mode & special_bits) != 0) return {};
-  if (preserves && (!has_same_owner(old.status, source) || old.status.st_uid != geteuid())) {
-    return {};
-  }
-  return File::from_call(openat(directory, path, flags | O_TRUNC));
+  request.follows_links = follows_links.value_or(!request.is_recursive || request.makes_hard_links);
+  return true;
 }
 
 }  // namespace
 
 Outcome run_cp(Host& host, Arguments arguments) {
-  Options options(host, arguments, "fp", cp_options);
-  bool preserves = false;
-  while (const char option = options.next()) {
-    if (option == Options::unknown) return unknown_option;
-    preserves |= option == 'p';  // -f matters only once opening has failed.
-  }
-  const Arguments paths = options.operands();
-  if (paths.size() != 2) return unsupported_operands;
+  Options options(host, arguments, "adfLlPpRrt:T", cp_options);
+  CopyRequest request;
+  Target target = {.takes_dot = true};
+  if (!parse_copy(options, request, target)) return unknown_option;
   if (is_file_size_limited()) return decline("file size limit");
-
   Surveyor surveyor(host);
-  OpenFile source = {paths[0], {}, {}};
-  source.file = open_plain_file(surveyor.directory(), paths[0].data(), O_RDONLY, source.status);
-  if (!source.file || !S_ISREG(source.status.st_mode)) return doubtful_operand;
-  if (source.status.st_size > largest_file || is_sparse(source.status)) {
-    return decline("large or sparse file");
-  }
-  if (preserves && !has_plain_metadata(source)) return decline("ACL or special mode");
-  const Surveyor::Destination destination = surveyor.destination(paths[0], paths[1], true);
-  if (preserves && may_get_acl(surveyor.directory(), destination))
-    return decline("ACL or special mode");
-  OpenFile target = {
-      destination.path, open_copy(surveyor.directory(), destination, source.status, preserves), {}};
-  if (!target.file) return doubtful_operand;
+  const std::vector<Placement> placements = target.place(surveyor, options.operands());
+  if (placements.empty()) return doubtful_operand;
 
   Progress progress(host, arguments);
-  progress.note_change();
-  Copy copy(progress, source, target);
-  if (copy.copy_content() && preserves) copy.copy_metadata();
-  copy.close_copy();
+  CopyPlan plan(surveyor, request);
+  // A link that is to be followed in other ways than by opening it stays one, and is declined.
+  const bool follows =
+      request.follows_links && !request.makes_hard_links && !request.keeps_hard_links;
+  for (const Placement& placement : placements) {
+    const Operand source =
+        follows ? follow_source(surveyor, placement.source) : surveyor.look(placement.source);
+    if (source.is_absent() && placements.size() == 1) {
+      return progress.fail_as_missing("cannot stat", placement.source);
+    }
+    if (const char* reason = plan.add(placement, source)) return decline(reason);
+  }
+  if (!plan.is_free_of_overlap()) return doubtful_operand;
+  Copier(progress, request, plan.steps()).copy(0, plan.steps().size());
   return progress.outcome();
 }
 

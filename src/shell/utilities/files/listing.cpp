@@ -24,7 +24,7 @@ bool Listing::next() {
     std::memcpy(&inode_, record + offsetof(dirent, d_ino), sizeof inode_);
     type_ = static_cast<unsigned char>(record[offsetof(dirent, d_type)]);
     name_ = record + offsetof(dirent, d_name);
-  } while (name_ == "." || name_ == "..");
+  } while (!has_dots_ && (name_ == "." || name_ == ".."));
   return true;
 }
 

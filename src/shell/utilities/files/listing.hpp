@@ -8,10 +8,11 @@
 
 namespace spry::utilities {
 
-/// Reads the entries of an open directory, apart from "." and "..".
+/// Reads the entries of an open directory, apart from "." and ".." unless those are asked for.
 class Listing {
  public:
-  explicit Listing(const File& directory) : descriptor_(directory.descriptor()) {}
+  explicit Listing(const File& directory, bool has_dots = false)
+      : descriptor_(directory.descriptor()), has_dots_(has_dots) {}
 
   /// Reads to the end now, so that `next` is not affected by changes to the directory.
   void read_all() {
@@ -34,6 +35,7 @@ class Listing {
   bool read_more();
 
   int descriptor_;
+  bool has_dots_;
   Buffer records_;
   std::size_t position_ = 0;
   std::string_view name_;

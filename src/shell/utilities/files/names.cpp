@@ -1,6 +1,7 @@
 #include "shell/utilities/files/names.hpp"
 
 #include "base/buffer.hpp"
+#include "base/text.hpp"
 #include "shell/utilities/list.hpp"
 #include "shell/utilities/support/options.hpp"
 #include "shell/utilities/support/output.hpp"
@@ -22,6 +23,10 @@ std::string_view folder_of(std::string_view path) {
   const std::size_t slash = path.rfind('/');
   if (slash == std::string_view::npos) return ".";
   return without_trailing_slashes(path.substr(0, slash + 1));
+}
+
+std::string path_in(std::string_view folder, std::string_view name) {
+  return concatenate({folder, folder.ends_with('/') ? "" : "/", name});
 }
 
 Outcome run_basename(Host& host, Arguments arguments) {

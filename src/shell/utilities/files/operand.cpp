@@ -5,8 +5,8 @@
 
 #include <cerrno>
 
-#include "base/text.hpp"
 #include "shell/utilities/files/names.hpp"
+#include "shell/utilities/support/missing.hpp"
 #include "shell/utilities/support/paths.hpp"
 #include "sys/access.hpp"
 
@@ -35,7 +35,10 @@ State Surveyor::look_at_folder(std::string_view folder) {
   std::string path(folder);
   struct stat status;
   const File file = open_path(directory_, path.c_str(), O_PATH | O_DIRECTORY, status);
-  if (!file) return file.error() == ENOENT ? State::missing_with_folder : State::doubtful;
+  if (!file) {
+    const bool is_missing = file.error() == ENOENT || is_surely_missing(directory_, path);
+    return is_missing ? State::missing_with_folder : State::doubtful;
+  }
   known_folder_ = std::move(path);
   return State::present;
 }
@@ -60,24 +63,14 @@ Operand Surveyor::follow(std::string_view path) {
   return file ? classify(operand.status) : Operand();
 }
 
-Surveyor::Destination Surveyor::destination(std::string_view source, std::string_view target,
-                                            bool follows_link) {
-  const Operand operand = look(target);
-  const Operand reached = operand.is_link() && follows_link ? follow(target) : operand;
-  if (reached.is_doubtful()) return {};
-  if (!reached.is_directory()) {
-    if (target.back() == '/') return {};
-    return {std::string(target), operand};
-  }
-  if (is_dot_or_root(source) || target.ends_with("//")) return {};
-  std::string path = concatenate({target, target.back() == '/' ? "" : "/", last_component(source)});
-  const Operand inner = look(path);
-  return {std::move(path), inner};
-}
-
 bool is_dot_or_root(std::string_view path) {
   const std::string_view name = last_component(path);
   return name.empty() || name == "/" || name == "." || name == "..";
+}
+
+bool is_ours(const struct stat& status) {
+  const uid_t user = geteuid();
+  return user == 0 || user == status.st_uid;
 }
 
 bool may_write(int directory, const char* path) {

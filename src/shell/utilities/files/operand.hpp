@@ -26,6 +26,7 @@ struct Operand {
 
   bool is_doubtful() const { return state == State::doubtful; }
   bool is_missing() const { return state == State::missing; }
+  bool is_absent() const { return is_missing() || state == State::missing_with_folder; }
   bool is_present() const { return state == State::present; }
   bool is_file() const { return is_present() && S_ISREG(status.st_mode); }
   bool is_directory() const { return is_present() && S_ISDIR(status.st_mode); }
@@ -46,13 +47,6 @@ class Surveyor {
   /// Follows a final link. One that dangles is doubtful.
   Operand follow(std::string_view path);
 
-  /// Where cp, mv and ln put `source`.
-  struct Destination {
-    std::string path;
-    Operand operand;
-  };
-  Destination destination(std::string_view source, std::string_view target, bool follows_link);
-
  private:
   Operand::State look_at_folder(std::string_view folder);
 
@@ -62,6 +56,9 @@ class Surveyor {
 
 /// Whether `path` ends in ".", ".." or is the root, and so is no entry that can be moved.
 bool is_dot_or_root(std::string_view path);
+
+/// Whether we may change the mode, times and group of the file.
+bool is_ours(const struct stat& status);
 
 bool may_write(int directory, const char* path);
 

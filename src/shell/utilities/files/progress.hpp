@@ -16,11 +16,21 @@ class Progress {
 
   void note_change() { has_changed_ = true; }
 
+  /// Has the next failure reported even before a change, if a message about `path` is sure.
+  void expect_failure(std::string_view path);
+
   /// Reports "PROGRAM: ACTION 'PATH': ERROR".
   void fail(std::string_view action, std::string_view path, int error);
 
+  /// Reports "PROGRAM: ACTION 'PATH' WORD 'OTHER': ERROR".
+  void fail(std::string_view action, std::string_view path, std::string_view word,
+            std::string_view other, int error);
+
   /// Reports "PROGRAM: MESSAGE: ERROR".
   void fail(std::string_view message, int error);
+
+  /// The whole outcome for a call whose one fault is that `path` does not exist.
+  Outcome fail_as_missing(std::string_view action, std::string_view path);
 
   /// The caller must then stop.
   bool has_declined() const { return outcome_.declined != nullptr; }

@@ -5,9 +5,12 @@
 
 #include "base/text.hpp"
 #include "shell/utilities/files/listing.hpp"
+#include "shell/utilities/files/names.hpp"
 #include "shell/utilities/files/operand.hpp"
 #include "shell/utilities/files/progress.hpp"
+#include "shell/utilities/files/tree_walk.hpp"
 #include "shell/utilities/list.hpp"
+#include "shell/utilities/support/missing.hpp"
 #include "shell/utilities/support/options.hpp"
 #include "shell/utilities/support/output.hpp"
 
@@ -82,7 +85,7 @@ class Remover {
     if (listing.error() != 0) return excuse(path, listing.error());
     bool is_empty = true;
     while (!progress_.has_declined() && listing.next()) {
-      const std::string inner = concatenate({path, path.back() == '/' ? "" : "/", listing.name()});
+      const std::string inner = path_in(path, listing.name());
       is_empty &= remove(folder.descriptor(), listing.name().data(), inner, S_ISDIR(listing.type()),
                          depth + 1);
     }
@@ -102,12 +105,17 @@ class Remover {
 struct Victim {
   std::string_view path;
   bool is_folder;
+  bool is_missing = false;
 };
 
 Outcome remove_all(Host& host, Arguments arguments, std::span<const Victim> victims, bool force) {
   Progress progress(host, arguments);
   Remover remover(progress, force);
   for (const Victim& victim : victims) {
+    if (victim.is_missing) {
+      progress.fail_as_missing("cannot remove", victim.path);
+      continue;
+    }
     // With a trailing slash, O_NOFOLLOW would follow a link that had taken the folder's place.
     const std::string name(victim.path.substr(0, victim.path.size() - victim.path.ends_with('/')));
     remover.remove(host.directory(), name.c_str(), victim.path, victim.is_folder, 0);
@@ -136,15 +144,20 @@ Outcome run_rm(Host& host, Arguments arguments) {
   for (const std::string_view path : paths) {
     if (is_dot_or_root(path) || path.ends_with("//")) return doubtful_operand;
     const Operand operand = surveyor.look(path);
-    if (operand.is_doubtful() || (!operand.is_present() && !force)) return doubtful_operand;
-    if (!operand.is_present()) continue;
+    if (operand.is_doubtful()) return doubtful_operand;
+    if (operand.is_absent()) {
+      if (force) continue;
+      if (!can_complain_of(host, path)) return doubtful_operand;
+      victims.push_back({path, false, true});
+      continue;
+    }
     if (may_prompt && (!operand.is_file() || !may_write(surveyor.directory(), path.data()))) {
       return might_prompt;
     }
     if (operand.is_directory()) {
       if (!recursive) return would_fail;
       if (!tree_check.passes(surveyor.directory(), path, operand.status)) {
-        return decline("large or unusual tree");
+        return unusual_tree;
       }
     }
     victims.push_back({path, operand.is_directory()});

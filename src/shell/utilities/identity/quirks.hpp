@@ -11,6 +11,7 @@ using enum Package;
 // clang-format off
 //                     name                              package    from     until
 inline constexpr Quirk cat_copies_in_kernel           = {coreutils, "9.1",   ""};
+inline constexpr Quirk chmod_fails_on_links_in_tree   = {coreutils, "9.0",   "9.1"};
 inline constexpr Quirk cmp_words_early_end_anew       = {diffutils, "3.11",  ""};
 inline constexpr Quirk egrep_script_warns             = {grep,      "3.8",   ""};
 inline constexpr Quirk grep_dot_misses_characters     = {grep,      "",      "3.8"};
@@ -19,6 +20,7 @@ inline constexpr Quirk ls_always_checks_widths        = {coreutils, "",      "9.
 inline constexpr Quirk ls_fails_on_removed_folder     = {coreutils, "",      "9.0"};
 inline constexpr Quirk mawk_has_short_integers        = {mawk,      "",      "20200731"};
 inline constexpr Quirk mawk_reads_hexadecimal         = {mawk,      "",      "20241212"};
+inline constexpr Quirk nproc_heeds_quotas             = {coreutils, "9.8",   ""};
 inline constexpr Quirk readlink_complains_for_posix   = {coreutils, "9.8",   ""};
 inline constexpr Quirk sed_dot_misses_characters      = {sed,       "",      "4.9"};
 inline constexpr Quirk sort_has_older_version_order   = {coreutils, "",      "9.1"};

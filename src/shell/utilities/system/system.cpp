@@ -1,4 +1,4 @@
-// The utilities that describe the machine and the user.
+// The utilities that describe the machine.
 
 #include <sys/utsname.h>
 #include <unistd.h>
@@ -6,7 +6,6 @@
 #include <string>
 
 #include "base/buffer.hpp"
-#include "base/text.hpp"
 #include "shell/utilities/list.hpp"
 #include "shell/utilities/support/input.hpp"
 #include "shell/utilities/support/options.hpp"
@@ -54,18 +53,22 @@ Outcome run_uname(Host& host, Arguments arguments) {
   return print(host, arguments, text.view());
 }
 
+Outcome run_hostname(Host& host, Arguments arguments) {
+  const bool is_short =
+      arguments.size() == 2 && (arguments[1] == "-s" || arguments[1] == "--short");
+  if (arguments.size() > 1 && !is_short) return unknown_option;
+  utsname system;
+  if (uname(&system) != 0) return would_fail;
+  std::string name = system.nodename;
+  if (is_short) name = name.substr(0, name.find('.'));
+  host.write(1, name + "\n");  // It takes no notice of a failure.
+  return {};
+}
+
 Outcome run_arch(Host& host, Arguments arguments) {
   if (arguments.size() > 1) return unknown_option;
   const std::string_view words[] = {arguments[0], "-m"};
   return run_uname(host, words);
-}
-
-// Names are left to the real program, since they may come from any of glibc's name services.
-Outcome run_id(Host& host, Arguments arguments) {
-  if (arguments.size() != 2 || (arguments[1] != "-u" && arguments[1] != "-g"))
-    return unknown_option;
-  const Decimal number(arguments[1] == "-u" ? geteuid() : getegid());
-  return print(host, arguments, concatenate({number, "\n"}));
 }
 
 }  // namespace spry::utilities
