@@ -49,13 +49,20 @@ std::string condition_name(const state::State& state, int condition) {
   return state.rules->traps_are_listed_with_sig && !is_digit(name[0]) ? "SIG" + name : name;
 }
 
+/// A nested shell that has no process yet came with whatever is ignored now.
+bool was_ignored(const state::State& state, int signal) {
+  return signals::was_ignored_on_entry(signal) ||
+         (state.shares_process_with_parent_shell() && signal != SIGCHLD &&
+          signals::is_ignored(signal));
+}
+
 void show(Context& context, int condition, bool even_default) {
   const state::State& state = context.state;
   const bool is_event = condition >= first_event;
   const std::string* action =
       is_event ? state.command_traps.action(event_of(condition)) : state.traps.listed(condition);
   const bool came_ignored =
-      condition != Traps::on_exit && !is_event && signals::was_ignored_on_entry(condition);
+      condition != Traps::on_exit && !is_event && was_ignored(state, condition);
   if (action == nullptr && !came_ignored &&
       (!even_default || state.rules->traps_are_listed_with_sig))
     return;

@@ -1,5 +1,6 @@
 #include "shell/exec/builtin_host.hpp"
 
+#include "base/restore.hpp"
 #include "shell/exec/programs.hpp"
 #include "shell/exec/scripts.hpp"
 #include "shell/exec/subshells.hpp"
@@ -8,10 +9,12 @@
 namespace spry::exec {
 
 builtins::Result BuiltinHost::evaluate(std::string_view text) {
+  const Restore tested(state.is_in_tested_text, running.mode.is_tested());
   return result_of(scripts.run_text(text, running.mode));
 }
 
 std::optional<builtins::Result> BuiltinHost::source(const char* path, Arguments arguments) {
+  const Restore tested(state.is_in_tested_text, running.mode.is_tested());
   const std::optional<Flow> flow = scripts.source(path, arguments, running.mode);
   return flow ? std::optional(result_of(*flow)) : std::nullopt;
 }

@@ -167,7 +167,8 @@ void NestedShells::live(Arguments argv) {
     run_last_traps(state, shell_.io, shell_.traps);
 }
 
-std::optional<Flow> NestedShells::run(const ShellCall& call, bool replaces) {
+std::optional<Flow> NestedShells::run(const ShellCall& call, bool replaces,
+                                      const syntax::Node* command) {
   const char* obstacle = obstacle_to(call, replaces);
   if (profile::recorder != nullptr) profile::recorder->note_decline(obstacle);
   if (obstacle != nullptr) return std::nullopt;
@@ -176,7 +177,7 @@ std::optional<Flow> NestedShells::run(const ShellCall& call, bool replaces) {
     return Flow::exit;
   }
   state::Process process = shell_.bodies.run({}, [&] { live(call.argv); });
-  shell_.programs.await({&process, 1});
+  shell_.programs.await({&process, 1}, command);
   shell_.state.status = state::exit_status_of(process.wait_status);
   return Flow::next;
 }

@@ -22,7 +22,7 @@ class NestedShells {
 
   /// Empty, with nothing done, if it needs a new process. If it `replaces` the running subshell,
   /// that becomes the new shell, and gets Flow::exit.
-  std::optional<Flow> run(const ShellCall& call, bool replaces);
+  std::optional<Flow> run(const ShellCall& call, bool replaces, const syntax::Node* command);
 
   /// Whether its arguments or its script mention PPID, which only a real process can answer for.
   bool may_ask_for_parent(const ShellCall& call) const;

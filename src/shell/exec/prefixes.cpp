@@ -3,7 +3,6 @@
 #include <algorithm>
 #include <vector>
 
-#include "base/quoting.hpp"
 #include "shell/exec/tracing.hpp"
 #include "shell/expand/assignments.hpp"
 
@@ -52,9 +51,7 @@ bool Prefixes::assign_apart(const syntax::Assignment& assignment) {
   if (!expander_.text(assignment.value, text)) return false;
   if (tracer_.wants_detail()) {
     text = expander_.arena().copy(text);
-    tracer_.show(concatenate(
-        {assignment.name, "=",
-         text.empty() ? "" : quoted_as(Quoting::trace, text, state.variables.is_utf8())}));
+    tracer_.show_assignment(concatenate({assignment.name, "="}), text);
   }
   state::Variable& variable = expander_.variable(assignment);
   if (state.variables.assign_temporarily(variable, text, assignment.appends)) return true;

@@ -58,7 +58,8 @@ Flow Programs::start_shell_or_program(const Program& program, const state::Locat
     constexpr const char* reason = "a script may ask for its parent";
     role == Role::child ? subshells_.detach_innermost(reason) : subshells_.detach_enclosing(reason);
   } else if (!program.has_no_environment) {
-    if (const std::optional<Flow> flow = nested_.run(*call, role != Role::child)) return *flow;
+    if (const std::optional<Flow> flow = nested_.run(*call, role != Role::child, program.node))
+      return *flow;
   }
   if (!call->is_adopted) return start(program, location, role);
   Program adopted = program;

@@ -86,12 +86,6 @@ bool Subshells::is_in_substitution() const {
   return level != nullptr;
 }
 
-bool Subshells::reads_pipe() const {
-  const Level* level = top_;
-  while (level != nullptr && level->spec_.input == nullptr) level = level->outer_;
-  return level != nullptr;
-}
-
 bool Subshells::is_in_parentheses() const {
   for (const Level* level = top_; level != nullptr && !level->is_shell_; level = level->outer_) {
     const SubshellSpec& spec = level->spec_;

@@ -111,9 +111,8 @@ class Subshells final : public io::Scheduler {
   /// Null unless the running command is in an in-process subshell.
   Level* innermost() const { return state_.is_undoable() ? top_ : nullptr; }
 
-  /// Whether the running command is inside a command substitution, or reads a pipeline's pipe.
+  /// Whether the running command is inside a command substitution.
   bool is_in_substitution() const;
-  bool reads_pipe() const;
 
   /// Whether the innermost subshell that is no substitution is a `( )`.
   bool is_in_parentheses() const;

@@ -84,6 +84,17 @@ void Tracer::trace(const syntax::Simple& node, Arguments arguments) {
     line += quotes ? quoted_as(Quoting::trace, argument, state.variables.is_utf8()) : argument;
   }
   show(line);
+  if (!quotes || (arguments[0] != "export" && arguments[0] != "readonly")) return;
+  for (const std::string_view argument : arguments) {
+    const std::size_t length = name_length(argument);
+    if (length > 0 && argument.substr(length).starts_with('='))
+      show_assignment(argument.substr(0, length + 1), argument.substr(length + 1));
+  }
+}
+
+void Tracer::show_assignment(std::string_view target, std::string_view value) {
+  show(concatenate(
+      {target, value.empty() ? "" : quoted_as(Quoting::trace, value, state.variables.is_utf8())}));
 }
 
 bool Tracer::assign(const syntax::Assignment& assignment) {
@@ -95,10 +106,11 @@ bool Tracer::assign(const syntax::Assignment& assignment) {
   if (!expander.text(assignment.value, value)) return false;
   value = expander.arena().copy(value);
   const auto* subscript = assignment.subscript;
-  show(concatenate(
-      {assignment.name, subscript != nullptr ? concatenate({"[", subscript->source, "]"}) : "",
-       assignment.appends ? "+=" : "=",
-       value.empty() ? "" : quoted_as(Quoting::trace, value, state.variables.is_utf8())}));
+  show_assignment(
+      concatenate({assignment.name,
+                   subscript != nullptr ? concatenate({"[", subscript->source, "]"}) : "",
+                   assignment.appends ? "+=" : "="}),
+      value);
   syntax::Part literal;
   literal.quoted = true;
   literal.bytes = value.data();

@@ -31,6 +31,9 @@ class Tracer : TracerUses {
   /// Writes a line, after PS4.
   [[gnu::cold]] void show(std::string_view text);
 
+  /// `target` ends in the equals sign.
+  [[gnu::cold]] void show_assignment(std::string_view target, std::string_view value);
+
   /// The expanded name=(words) of a declaration built-in.
   [[gnu::cold]] void show_list(const syntax::Assignment& assignment, expand::List list);
 

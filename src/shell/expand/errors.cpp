@@ -12,7 +12,8 @@ bool Expander::warn(io::Pieces pieces) {
 }
 
 bool Expander::object(io::Pieces pieces) {
-  return state_.options.has(state::Option::errexit) ? fail(pieces, Severity::shell) : warn(pieces);
+  const bool is_fatal = state_.options.has(state::Option::errexit) && !state_.is_in_tested_text;
+  return is_fatal ? fail(pieces, Severity::shell) : warn(pieces);
 }
 
 bool Expander::fail(io::Pieces pieces, Severity severity) {

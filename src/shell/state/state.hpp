@@ -81,6 +81,7 @@ class State : public Settings {
   }
 
   bool is_in_subshell() const { return subshell_depth_ > shell_depth; }
+  bool shares_process_with_parent_shell() const { return shell_depth > process_depth_; }
   bool expands_aliases() const {
     return rules->aliases_always_expand || options.has(Shopt::expand_aliases);
   }
