@@ -17,6 +17,12 @@ class ByteSet {
 
   bool is_ascii() const { return (words_[2] | words_[3]) == 0; }
 
+  bool overlaps(const ByteSet& other) const {
+    Word shared = 0;
+    for (int i = 0; i < 4; ++i) shared |= words_[i] & other.words_[i];
+    return shared != 0;
+  }
+
   void add(char byte) {
     const auto code = static_cast<unsigned char>(byte);
     words_[code / 64] |= Word{1} << (code % 64);

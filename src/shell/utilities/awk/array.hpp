@@ -16,7 +16,7 @@ namespace spry::utilities::awk {
 /// which lie in a row until the array is used in another way.
 class Array {
  public:
-  explicit Array(Context& context) : context_(&context), order_(context.is_gawk()) {}
+  explicit Array(Context& context) : context_(&context), order_(context.host.model.release) {}
 
   std::size_t size() const { return size_; }
 

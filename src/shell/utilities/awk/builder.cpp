@@ -125,6 +125,10 @@ void Builder::require(Symbol* symbol, Type type) {
   if (type != Type::unknown && known != type) refuse(unsupported_program);
 }
 
+void Builder::measure(Symbol* symbol) const {
+  if (dialect_ == Dialect::old_mawk && symbol->type == Type::unknown) symbol->type = Type::scalar;
+}
+
 void Builder::open_function(std::string_view name) {
   function_ = use(name, Type::function);
   if (function_->body != nullptr) refuse(unsupported_program);

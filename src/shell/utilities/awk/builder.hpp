@@ -38,6 +38,9 @@ class Builder {
   static void require(Symbol* symbol, Symbol::Type type);
   Symbol* hidden_variable();
 
+  /// Notes that it is the argument of length().
+  void measure(Symbol* symbol) const;
+
   void open_function(std::string_view name);
   void add_parameter(std::string_view name);
   void close_function(const Node* body);

@@ -7,6 +7,7 @@
 #include "base/text.hpp"
 #include "shell/utilities/awk/streams.hpp"
 #include "shell/utilities/files/operand.hpp"
+#include "shell/utilities/identity/quirks.hpp"
 #include "shell/utilities/support/output.hpp"
 #include "sys/write.hpp"
 
@@ -16,8 +17,9 @@ namespace {
 constexpr int fatal_status = 2;
 
 int complain_as_mawk(Host& host, std::string_view program, std::string_view file, int error) {
-  host.write(
-      2, concatenate({program, ": close failed on file ", file, " (", error_text(error), ")\n"}));
+  const std::string_view quote = host.has(quirk::mawk_quotes_file_names) ? "\"" : "";
+  host.write(2, concatenate({program, ": close failed on file ", quote, file, quote, " (",
+                             error_text(error), ")\n"}));
   return fatal_status;
 }
 

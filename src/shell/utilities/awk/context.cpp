@@ -2,6 +2,7 @@
 
 #include "base/text.hpp"
 #include "base/utf8.hpp"
+#include "shell/utilities/awk/ambiguity.hpp"
 #include "shell/utilities/support/locale.hpp"
 #include "shell/utilities/text/c_locale.hpp"
 #include "shell/utilities/text/lines.hpp"
@@ -111,7 +112,12 @@ bool Context::search(const Pattern& pattern, std::string_view text, regex::Need 
   }
   const regex::Verdict verdict = matcher_.search(*pattern.regex, text, need, from);
   if (verdict == regex::Verdict::unknown) refuse(steps_left() < 0 ? long_work : disputed);
-  return verdict == regex::Verdict::match;
+  if (verdict == regex::Verdict::no_match) return false;
+  if (need == regex::Need::existence || is_gawk()) return true;
+  if (!pattern.may_stop_mawk_early)
+    pattern.may_stop_mawk_early = may_stop_mawk_early(*pattern.regex);
+  if (*pattern.may_stop_mawk_early) refuse("ambiguous regular expression");
+  return true;
 }
 
 }  // namespace spry::utilities::awk

@@ -29,6 +29,13 @@ class Context {
   void spend_on_bytes(std::size_t size) { spend(size / bytes_per_step); }
   std::int64_t steps_left() const { return matcher_.budget(); }
 
+  /// Whatever repeats calls this, so that other stages run and signals act.
+  void tick() {
+    if (steps_left() > next_tick_) return;
+    next_tick_ = steps_left() - steps_per_tick;
+    host.tick();
+  }
+
   /// Refuses now if the work since `steps_left` was `then`, done `times` more, would be long.
   void foresee(std::int64_t then, double times) const;
 
@@ -72,6 +79,7 @@ class Context {
  private:
   static constexpr std::size_t bytes_per_step = 8;
   static constexpr std::size_t remembered = 8;
+  static constexpr std::int64_t steps_per_tick = 300'000;
 
   /// The unused end of a long text's block.
   struct Room {
@@ -88,6 +96,7 @@ class Context {
   bool search(const Pattern& pattern, std::string_view text, regex::Need need, std::size_t from);
 
   regex::Matcher matcher_{budget};
+  std::int64_t next_tick_ = budget - steps_per_tick;
   Arena pool_{2048};
   Room rooms_[remembered];
   RecentPattern patterns_[remembered];

@@ -17,6 +17,12 @@ Node* as_target(Node* node) {
   return node;
 }
 
+/// Whether some awk would apply the ++ of `$index++` to the index.
+bool may_take_step(const Node& index) {
+  if (index.op != Op::variable) return index.op != Op::group && index.op != Op::constant;
+  return !index.symbol->is_local && index.symbol->slot < special::ors;
+}
+
 /// Whether gawk might work the value out while it parses.
 bool is_foldable(const Node* node) {
   if (node == nullptr || node->op == Op::constant) return true;
@@ -177,10 +183,7 @@ Node* ExpressionParser::unary() {
 Node* ExpressionParser::postfix() {
   Node* operand = primary();
   if (!lexer_.at(Token::step) || operand->op == Op::constant) return operand;
-  if (operand->op == Op::field && operand->first->op != Op::group &&
-      operand->first->op != Op::constant && operand->first->op != Op::variable) {
-    refuse(disputed);
-  }
+  if (operand->op == Op::field && may_take_step(*operand->first)) refuse(disputed);
   return update(Op::post_update, lexer_.take().op, operand, build_.number(1));
 }
 
@@ -294,6 +297,7 @@ Node* ExpressionParser::builtin() {
   }
   if (op == Op::sprintf) return build_.node(op, items.first);
   if (op == Op::length && items.size == 0) items.add(build_.whole_record());
+  if (op == Op::length && items.first->op == Op::variable) build_.measure(items.first->symbol);
   if (op == Op::sub || op == Op::gsub) {
     if (items.size == 2) items.add(build_.whole_record());
     as_target(items.last);

@@ -171,6 +171,7 @@ Value Machine::call(const Node& node) {
   const Restore deeper(depth_, depth_ + function.body->height + 1);
   if (depth_ > deepest_calls || stack_is_low()) refuse("deep nesting");
   context_.spend(steps_to_call + function.parameter_count);
+  context_.tick();
   const ArenaScope scope(frames_);
   auto* const frame = frames_.allocate_array<Variable>(function.parameter_count);
   std::uninitialized_default_construct_n(frame, function.parameter_count);
@@ -181,10 +182,9 @@ Value Machine::call(const Node& node) {
       parameter->array = &array(*argument->symbol);
     } else {
       parameter->value = evaluate(*argument);
-      if (argument->op != Op::variable && context_.is_gawk() &&
-          parameter->value.kind == Value::Kind::unset) {
-        parameter->value.kind = Value::Kind::doubtful;  // As in `element`.
-      }
+      // An element that was never set corrupts the memory of gawk 5.2.
+      const bool may_be_new = argument->op != Op::variable && parameter->value.may_be_unset();
+      if (may_be_new && context_.is_gawk()) refuse(disputed);
     }
   }
   const Restore called(locals_, frame);

@@ -86,6 +86,7 @@ void Machine::run_rules() {
     const Flow flow = run_list(program_.rules);
     has_exited_ = flow == Flow::exit;
     if (has_exited_) return;
+    if (main_ == nullptr && flow == Flow::next_file) refuse(disputed);
     if (main_ == nullptr) continue;
     if (flow == Flow::next_file) {
       std::exchange(main_, nullptr)->is_finished = true;
@@ -103,6 +104,7 @@ std::optional<std::string_view> Machine::next_record() {
   while (main_ != nullptr || open_next_operand()) {
     if (const std::optional<std::string_view> record = main_->reader.next(context_, terminator_)) {
       context_.spend(steps_to_read);
+      context_.tick();
       ++global(special::nr).number;
       ++global(special::fnr).number;
       return record;

@@ -6,6 +6,7 @@
 
 #include "base/text.hpp"
 #include "shell/utilities/awk/dialect.hpp"
+#include "shell/utilities/identity/quirks.hpp"
 
 namespace spry::utilities::awk {
 namespace {
@@ -14,6 +15,7 @@ constexpr std::uint32_t first_mawk_chains = 64;
 constexpr std::uint32_t mawk_load = 12;
 constexpr std::uint32_t gawk_chains[] = {13, 127, 1021, 8191, 16381, 32749, 65497, 131101};
 constexpr std::uint32_t gawk_load = 3;
+constexpr std::uint32_t later_gawk_load = 11;
 constexpr std::int32_t gawk_waste = 2048;
 
 std::optional<std::int32_t> integer_in(std::string_view key) {
@@ -62,12 +64,24 @@ bool are_dense(const std::vector<Element*>& sorted) {
 
 }  // namespace
 
+Order::Order(const Release& release)
+    : load_(release.has(quirk::gawk_has_long_chains) ? later_gawk_load : gawk_load),
+      is_gawk_(release.package == Package::gawk),
+      is_load_sure_(!release.has(quirk::gawk_may_have_long_chains)) {
+  if (!is_gawk_) load_ = mawk_load;
+}
+
+void Order::reset() {
+  clock_ = chains_ = numbered_ = chained_ = 0;
+  has_texts_ = has_removed_ = has_large_number_ = is_lost_ = false;
+}
+
 bool Order::takes_as_number(std::string_view key) const {
   return (numbered_ > 0 || chained_ == 0) && integer_in(key).has_value();
 }
 
 bool Order::refiles_to_add(std::string_view key) const {
-  return is_gawk_ && chained_ > 0 && chained_ + 1 >= chains_ * gawk_load && !takes_as_number(key);
+  return is_gawk_ && chained_ > 0 && chained_ + 1 >= chains_ * load_ && !takes_as_number(key);
 }
 
 void Order::refile(std::vector<Element*> elements) {
@@ -78,7 +92,7 @@ void Order::refile(std::vector<Element*> elements) {
   has_texts_ = true;
   if (!is_gawk_) return;
   const auto* larger = std::ranges::upper_bound(gawk_chains, chains_);
-  is_lost_ |= larger == std::end(gawk_chains);
+  is_lost_ |= larger == std::end(gawk_chains) || !is_load_sure_;
   chains_ = is_lost_ ? 2 * chains_ : *larger;
 }
 
@@ -87,7 +101,7 @@ void Order::note_added(Element& element, bool is_number) {
   if (!is_gawk_) {
     element.is_numbered = is_number;
     chains_ = std::max(chains_, first_mawk_chains);
-    if (++chained_ <= chains_ * mawk_load) return;
+    if (++chained_ <= chains_ * load_) return;
     chains_ *= 2;
     is_lost_ |= is_number && has_texts_;  // mawk then puts it in the wrong chain.
   } else if (takes_as_number(element.key)) {

@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "shell/utilities/awk/value.hpp"
+#include "shell/utilities/identity/model.hpp"
 
 namespace spry::utilities::awk {
 
@@ -27,9 +28,9 @@ struct Element {
 /// the first subscript was one.
 class Order {
  public:
-  explicit Order(bool is_gawk) : is_gawk_(is_gawk) {}
+  explicit Order(const Release& release);
 
-  void reset() { *this = Order(is_gawk_); }
+  void reset();
   void lose() { is_lost_ = true; }
 
   /// Whether the real program would file all elements anew before it looks this subscript up.
@@ -60,7 +61,9 @@ class Order {
   std::uint32_t chains_ = 0;
   std::uint32_t numbered_ = 0;  // For gawk, how many elements are numbered.
   std::uint32_t chained_ = 0;   // How many the hash table holds.
-  bool is_gawk_;
+  std::uint32_t load_ = 0;      // The average length of chain at which the table grows.
+  bool is_gawk_ = false;
+  bool is_load_sure_ = true;
   bool has_texts_ = false;  // For mawk.
   bool has_removed_ = false;
   bool has_large_number_ = false;

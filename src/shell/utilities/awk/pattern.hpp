@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstddef>
+#include <optional>
 #include <string_view>
 
 #include "shell/pattern/regex/regex.hpp"
@@ -12,6 +13,7 @@ struct Pattern : Counted {
   std::size_t footprint() const { return regex->footprint(); }
 
   Ref<regex::Regex> regex;
+  mutable std::optional<bool> may_stop_mawk_early;  // Worked out on first need.
   bool is_ascii = true;
   bool has_assertion = false;  // Such as ^, which means different things in a separator.
 };

@@ -83,6 +83,7 @@ Machine::Flow Machine::loop(const Node& node) {
     const bool is_tested = node.first != nullptr && (turns > 0 || node.op == Op::loop);
     if (is_tested && !holds(*node.first)) return Flow::normal;
     context_.spend(1);
+    context_.tick();
     if (turns == trial_turns) foresee_loop(node, steps_before, turns);
     const Flow flow = execute(*node.second);
     if (flow == Flow::break_loop) return Flow::normal;

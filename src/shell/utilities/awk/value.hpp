@@ -24,6 +24,8 @@ struct Value {
 
   bool is_number() const { return kind == Kind::number; }
 
+  bool may_be_unset() const { return kind == Kind::unset || (kind == Kind::doubtful && size == 0); }
+
   /// Empty for a number.
   std::string_view text() const { return {data, size}; }
 
