@@ -1,11 +1,13 @@
 #!/usr/bin/env python3
-"""Times spry beside other shells on the scripts in bench/shell, and redraws docs/speed.svg.
+"""Times spry beside other shells, and redraws the charts in docs.
 
-usage: bench/shells.py [WORKLOAD...]
+usage: bench/shells.py [RACE | WORKLOAD]...
 
-A script's `# setup:` line runs once, untimed, and `# arguments:` are given in place of the script.
-Scripts see $SH, the shell being timed, and $PROJECT, bench/project after autoconf. A shell counts
-only where it prints what dash prints. The chart is redrawn when no workload is named.
+There are two races: `sh`, on the scripts in bench/shell, and `bash`, on those in bench/bash.
+A script's `# setup:` line runs once, untimed, `# arguments:` are given in place of the script, and
+`# program:` names the real program that it runs. Scripts see $SH, the shell being timed, and
+$PROJECT, bench/project after autoconf. A shell counts only where it prints what the race's first
+peer prints. A chart is redrawn when its whole race has run.
 """
 
 import json
@@ -23,8 +25,27 @@ import chart
 
 BENCH = Path(__file__).resolve().parent
 BIN = BENCH.parent / "build/bin"
-PEERS = ["dash", "bash", "busybox", "ksh93", "mksh-static"]
 SECONDS_PER_WORKLOAD = 6
+
+
+@dataclass(frozen=True)
+class Race:
+    name: str  # Each shell is linked by it.
+    folder: str
+    peers: tuple[str, ...]  # The first gives the right result.
+    chart: str
+
+    def scripts(self) -> list[Path]:
+        return sorted((BENCH / self.folder).glob("*.sh"))
+
+    def rivals(self) -> list[str]:
+        return [self.peers[0], "best"] if len(self.peers) > 1 else [self.peers[0]]
+
+
+RACES = [
+    Race("sh", "shell", ("dash", "bash", "busybox", "ksh93", "mksh-static"), "speed.svg"),
+    Race("bash", "bash", ("bash",), "speed-bash.svg"),
+]
 
 
 @dataclass
@@ -39,11 +60,11 @@ def comment(script: Path, key: str) -> str:
     return found[1] if found else ""
 
 
-def link_as_sh(name: str, scratch: Path) -> Path:
+def link_shell(name: str, race: Race, scratch: Path) -> Path:
     program = shutil.which(str(BIN / name) if name == "spry" else name)
     if program is None:
         sys.exit(f"{sys.argv[0]}: {name} is missing; ./dev bench installs and builds what it needs")
-    link = scratch / "shells" / name / "sh"
+    link = scratch / "shells" / name / race.name
     link.parent.mkdir(parents=True)
     link.symlink_to(program)
     return link
@@ -58,7 +79,9 @@ def make_project(scratch: Path) -> Path:
 
 def enter(script: Path, name: str, shell: Path, work: Path, common: dict[str, str]) -> Entrant:
     work.mkdir(parents=True)
-    variables = {"SH": str(shell), "WORK": str(work)}
+    variables = {"SH": str(shell), "WORK": str(work), "HOME": str(work)}
+    if shell.name == "bash":  # For `#!/usr/bin/env bash`.
+        variables["PATH"] = f"{shell.parent}:{common['PATH']}"
     subprocess.run(["/bin/sh", "-ec", comment(script, "setup")], cwd=work, env=common | variables,
                    stdout=subprocess.DEVNULL, check=True)
     arguments = shlex.split(comment(script, "arguments"))
@@ -66,15 +89,15 @@ def enter(script: Path, name: str, shell: Path, work: Path, common: dict[str, st
     return Entrant(name, [str(shell), *(arguments or run_script)], variables)
 
 
-def those_that_agree(entrants: list[Entrant], common: dict[str, str]) -> list[Entrant]:
+def those_that_agree(entrants: list[Entrant], judge: str, common: dict[str, str]) -> list[Entrant]:
     results = {}
     for each in entrants:
         done = subprocess.run(each.command, env=common | each.variables, capture_output=True,
                               stdin=subprocess.DEVNULL, check=False)
         results[each.name] = (done.returncode, done.stdout)
-    if results["dash"][0] != 0 or results["spry"] != results["dash"]:
-        sys.exit(f"{sys.argv[0]}: dash fails, or spry differs from it: {entrants[0].command}")
-    return [each for each in entrants if results[each.name] == results["dash"]]
+    if results[judge][0] != 0 or results["spry"] != results[judge]:
+        sys.exit(f"{sys.argv[0]}: {judge} fails, or spry differs from it: {entrants[0].command}")
+    return [each for each in entrants if results[each.name] == results[judge]]
 
 
 def median_seconds(entrants: list[Entrant], common: dict[str, str]) -> dict[str, float]:
@@ -91,37 +114,49 @@ def median_seconds(entrants: list[Entrant], common: dict[str, str]) -> dict[str,
 
 
 def print_row(cells: list[str]) -> None:
-    print(f"| {cells[0]:16} |" + "".join(f" {cell:>11} |" for cell in cells[1:]), flush=True)
+    print("|", " | ".join(cells), "|", flush=True)
 
 
-def measure(scripts: list[Path], scratch: Path) -> list[chart.Row]:
-    shells = {name: link_as_sh(name, scratch) for name in ["spry", *PEERS]}
+def measure(race: Race, scripts: list[Path], scratch: Path) -> list[chart.Row]:
+    shells = {name: link_shell(name, race, scratch) for name in ["spry", *race.peers]}
     common = {"PATH": "/usr/local/bin:/usr/bin:/bin", "LANG": "C.UTF-8",
               "PROJECT": str(make_project(scratch))}
-    print_row(["Median ms", *shells, "Times dash", "Times best"])
-    print_row(["---"] + ["---:"] * (len(shells) + 2))
+    print_row(["Median ms", "Real program", *shells, *(f"Times {name}" for name in race.rivals())])
+    print_row(["---"] * 2 + ["--:"] * (len(shells) + len(race.rivals())))
     rows = []
     for script in scripts:
         entrants = [enter(script, name, shell, scratch / "work" / script.stem / name, common)
                     for name, shell in shells.items()]
-        seconds = median_seconds(those_that_agree(entrants, common), common)
-        best = min(seconds[name] for name in PEERS if name in seconds)
-        row = chart.Row(script.stem, seconds["dash"] / seconds["spry"], best / seconds["spry"])
+        seconds = median_seconds(those_that_agree(entrants, race.peers[0], common), common)
+        seconds["best"] = min(seconds[name] for name in race.peers if name in seconds)
+        program = comment(script, "program")
+        ratios = [seconds[name] / seconds["spry"] for name in race.rivals()]
         times = [f"{seconds[name] * 1000:.2f}" if name in seconds else "wrong" for name in shells]
-        print_row([row.name, *times, f"{row.times_dash:.1f}", f"{row.times_best:.1f}"])
-        rows.append(row)
+        print_row([script.stem, program, *times, *(f"{ratio:.1f}" for ratio in ratios)])
+        rows.append(chart.Row(script.stem, bool(program), ratios))
     return rows
 
 
-def main() -> None:
-    known = {script.stem: script for script in sorted((BENCH / "shell").glob("*.sh"))}
-    names = sys.argv[1:]
-    if not set(names) <= set(known):
-        sys.exit(f"{__doc__}\nThe workloads are: {' '.join(known)}")
+def run_race(race: Race, names: set[str]) -> None:
+    is_whole = not names or race.name in names
+    scripts = [script for script in race.scripts() if is_whole or script.stem in names]
+    if not scripts:
+        return
     with tempfile.TemporaryDirectory() as scratch:
-        rows = measure([known[name] for name in names or known], Path(scratch))
-    if not names:
-        (BENCH.parent / "docs/speed.svg").write_text(chart.draw(rows))
+        rows = measure(race, scripts, Path(scratch))
+    print()
+    if is_whole:
+        rivals = [name.replace("best", "the fastest other shell") for name in race.rivals()]
+        (BENCH.parent / "docs" / race.chart).write_text(chart.draw(rivals, rows))
+
+
+def main() -> None:
+    workloads = [script.stem for race in RACES for script in race.scripts()]
+    names = set(sys.argv[1:])
+    if not names <= {*workloads, *(race.name for race in RACES)}:
+        sys.exit(f"{__doc__}\nThe workloads are: {' '.join(workloads)}")
+    for race in RACES:
+        run_race(race, names)
 
 
 if __name__ == "__main__":

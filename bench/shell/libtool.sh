@@ -1,4 +1,5 @@
 # Compiling and linking a library through libtool.
+# program: libtool
 # setup: CONFIG_SHELL=$SH "$SH" "$PROJECT/configure"
 # shellcheck shell=sh
 set -e

@@ -1,4 +1,5 @@
 # libtoolize, a large script of shell and small utilities.
+# program: libtool
 # setup: cp "$PROJECT/configure.ac" .
 # shellcheck shell=sh
 rm -rf support macros

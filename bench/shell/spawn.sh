@@ -2,7 +2,7 @@
 # shellcheck shell=sh
 turns=0
 while [ $turns -lt 300 ]; do
-  TURN=$turns /bin/sleep 0 >/dev/null
+  TURN=$turns /usr/bin/factor 1 >/dev/null
   turns=$((turns + 1))
 done
 echo $turns
