@@ -175,6 +175,19 @@ SPRY_CASES(touch_agrees_with_gnu) {
   compare_wild(check, "touch", {"", "", "-c", "-r b", "-m", "-cr to_a"}, 1, 3);
 }
 
+SPRY_CASES(touch_reads_a_local_time_as_gnu_does) {
+  compare_generated(check, "touch", 50, 0.1, [](Random& random) {
+    const std::string stamp =
+        std::string(random.pick({"1969", "1999", "2000", "2024", "2024"})) +
+        random.pick({"0101", "0229", "0310", "0704", "1103", "1231", "0431", "1301"}) +
+        random.pick({"0000", "0130", "0230", "2359", "2400"}) + random.pick({"", "", ".59", ".60"});
+    return Call{{random.pick({"-t", "-amt", "-mt"}), stamp, "a"},
+                "",
+                {file("a")},
+                {random.pick({"A=", "TZ=XYZ-9:30", "TZ=EST5EDT,M3.2.0,M11.1.0"})}};
+  });
+}
+
 SPRY_CASES(tee_agrees_with_gnu) {
   compare_tidy(check, "tee", {"", "-a"}, {"", "a", "new b", "a to_a", "/dev/null", "d/new"});
   compare_wild(check, "tee", {"", "-a"}, 0, 2);

@@ -171,8 +171,9 @@ SPRY_CASES(ls_lists_at_length_and_in_sections_as_gnu_does) {
         random.pick({"A=", "A=", "A=", "TIME_STYLE=iso", "BLOCK_SIZE=1", "POSIXLY_CORRECT="})};
     return call;
   });
-  expect_in_process(check, {{}, "", {directory("d"), file("d/.x")}},
-                    {"ls -na d", "ls -n /usr/bin/ls"});
+  expect_in_process(
+      check, {{}, "", {directory("d"), file("d/.x")}},
+      {"ls -na d", "ls -L /dev/null", "ls -nd /dev/null d /usr/bin/ls", "ls -n /usr/bin/ls"});
 }
 
 SPRY_CASES(stat_agrees_with_gnu) {

@@ -1,5 +1,6 @@
 #include <fcntl.h>
 
+#include <algorithm>
 #include <cerrno>
 #include <optional>
 
@@ -30,6 +31,14 @@ std::optional<Owner> parse_owner(std::string_view text) {
 std::optional<Owner> parse_group(std::string_view text) {
   const std::optional<id_t> group = Accounts::groups().id_of(text);
   return group ? std::optional(Owner{.group = *group}) : std::nullopt;
+}
+
+/// Whether we may give our own files that owner. Otherwise each file of a tree would get a message.
+bool may_give(Owner owner) {
+  const uid_t user = geteuid();
+  if (user == 0) return true;
+  if (owner.user != Owner::unchanged && owner.user != user) return false;
+  return owner.group == Owner::unchanged || std::ranges::count(own_groups(), owner.group) != 0;
 }
 
 class OwnerCheck final : public TreeWalk {
@@ -116,7 +125,8 @@ Outcome run_owner_change(Host& host, Arguments arguments, bool is_for_group) {
     change.owner = is_for_group ? parse_group(paths[0]) : parse_owner(paths[0]);
     paths = paths.subspan(1);
   }
-  return change.owner ? change_owners(host, arguments, change, paths) : unknown_account;
+  if (!change.owner) return unknown_account;
+  return may_give(*change.owner) ? change_owners(host, arguments, change, paths) : would_fail;
 }
 
 }  // namespace

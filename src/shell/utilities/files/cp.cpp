@@ -203,7 +203,7 @@ Outcome run_cp(Host& host, Arguments arguments) {
       request.follows_links && !request.makes_hard_links && !request.keeps_hard_links;
   for (const Placement& placement : placements) {
     const Operand source =
-        follows ? follow_source(surveyor, placement.source) : surveyor.look(placement.source);
+        follows ? surveyor.follow_source(placement.source) : surveyor.look(placement.source);
     if (source.is_absent() && placements.size() == 1) {
       return progress.fail_as_missing("cannot stat", placement.source);
     }

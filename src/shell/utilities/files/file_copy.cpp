@@ -20,13 +20,6 @@ bool means_no_kernel_copy(int error) {
 
 }  // namespace
 
-Operand follow_source(Surveyor& surveyor, std::string_view path) {
-  if (path != "/dev/null") return surveyor.follow(path);
-  Operand operand = {Operand::State::present};
-  return lstat(path.data(), &operand.status) == 0 && is_null_device(operand.status) ? operand
-                                                                                    : Operand();
-}
-
 bool CopyBudget::take(const struct stat& status) {
   total_ += status.st_size;
   return total_ <= most_copied && status.st_blocks >= status.st_size / 512;

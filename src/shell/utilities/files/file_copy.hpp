@@ -15,9 +15,6 @@ namespace spry::utilities {
 inline constexpr Outcome large_copy = decline("large or sparse file");
 inline constexpr Outcome unusual_metadata = decline("ACL or special mode");
 
-/// As `Surveyor::follow`, but /dev/null is present too.
-Operand follow_source(Surveyor& surveyor, std::string_view path);
-
 /// Counts what one call would copy.
 class CopyBudget {
  public:

@@ -7,6 +7,7 @@
 #include "shell/utilities/files/mode.hpp"
 #include "shell/utilities/files/names.hpp"
 #include "shell/utilities/files/operand.hpp"
+#include "shell/utilities/identity/quirks.hpp"
 #include "shell/utilities/list.hpp"
 #include "shell/utilities/support/options.hpp"
 #include "shell/utilities/support/paths.hpp"
@@ -42,7 +43,9 @@ struct FolderRemover {
     const int error = errno;
     if (error == ENOTEMPTY && ignores_content) return false;
     if (error == ENOTEMPTY || error == ENOENT) progress.expect_failure(path);
-    progress.fail(error == ENOTDIR ? "failed to remove" : action, path, error);
+    const bool is_plainer =
+        error == ENOTDIR && progress.host().has(quirk::rmdir_knows_parent_is_link);
+    progress.fail(is_plainer ? "failed to remove" : action, path, error);
     return false;
   }
 

@@ -171,7 +171,7 @@ Outcome install_files(Progress& progress, const InstallRequest& request, Argumen
   if (lacks_folder && !request.makes_parents) return would_fail;
   CopyBudget budget;
   for (const Placement& placement : placements) {
-    const Operand source = follow_source(surveyor, placement.source);
+    const Operand source = surveyor.follow_source(placement.source);
     if (const char* reason = check_source(surveyor, source, placement, placements))
       return decline(reason);
     if (!budget.take(source.status)) return large_copy;

@@ -6,6 +6,7 @@
 #include "base/text.hpp"
 #include "shell/utilities/files/mode.hpp"
 #include "shell/utilities/support/locale.hpp"
+#include "shell/utilities/support/paths.hpp"
 #include "shell/utilities/time/format.hpp"
 
 namespace spry::utilities {
@@ -27,6 +28,7 @@ LongListing::LongListing(Host& host, bool shows_ids)
 std::string LongListing::cell(const struct stat& status, std::size_t column) const {
   if (column == 1 && !shows_ids_) return std::string(users_.name_of(status.st_uid));
   if (column == 2 && !shows_ids_) return std::string(groups_.name_of(status.st_gid));
+  if (column == 3 && is_null_device(status)) return "1, 3";
   const std::int64_t numbers[] = {static_cast<std::int64_t>(status.st_nlink), status.st_uid,
                                   status.st_gid, status.st_size};
   return std::string(Decimal(numbers[column]).view());

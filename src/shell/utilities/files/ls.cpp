@@ -129,7 +129,8 @@ class Lister {
   bool gather(Arguments paths, std::vector<Listed>& operands) {
     Surveyor surveyor(host_);
     for (const std::string_view path : paths) {
-      Operand operand = request_.follows_links ? surveyor.follow(path) : surveyor.look(path);
+      const bool follows = request_.follows_links || path == "/dev/null";
+      Operand operand = follows ? surveyor.follow_source(path) : surveyor.look(path);
       if (operand.is_link() && !request_.is_long && !request_.lists_folders_themselves) {
         const Operand reached = surveyor.follow(path);
         if (!reached.is_file()) operand = reached;
@@ -149,7 +150,8 @@ class Lister {
     if (!request_.is_long) return true;
     const mode_t mode = file.status.st_mode;
     const Attributes attributes = attributes_of(host_.directory(), path, !S_ISLNK(mode));
-    if (attributes.acl || attributes.label || S_ISCHR(mode) || S_ISBLK(mode)) return false;
+    if (attributes.acl || attributes.label) return false;
+    if ((S_ISCHR(mode) || S_ISBLK(mode)) && !is_null_device(file.status)) return false;
     if (S_ISLNK(mode)) file.target = read_link(host_.directory(), path.data()).value_or("");
     return !S_ISLNK(mode) || !file.target.empty();
   }

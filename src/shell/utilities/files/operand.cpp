@@ -63,6 +63,13 @@ Operand Surveyor::follow(std::string_view path) {
   return file ? classify(operand.status) : Operand();
 }
 
+Operand Surveyor::follow_source(std::string_view path) {
+  if (path != "/dev/null") return follow(path);
+  struct stat status;
+  if (lstat(path.data(), &status) != 0 || !is_null_device(status)) return {};
+  return {State::present, status};
+}
+
 bool is_dot_or_root(std::string_view path) {
   const std::string_view name = last_component(path);
   return name.empty() || name == "/" || name == "." || name == "..";

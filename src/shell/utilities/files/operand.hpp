@@ -47,6 +47,9 @@ class Surveyor {
   /// Follows a final link. One that dangles is doubtful.
   Operand follow(std::string_view path);
 
+  /// As `follow`, but /dev/null is present too.
+  Operand follow_source(std::string_view path);
+
  private:
   Operand::State look_at_folder(std::string_view folder);
 

@@ -1,6 +1,8 @@
 #include <fcntl.h>
 
+#include <algorithm>
 #include <cerrno>
+#include <optional>
 
 #include "base/text.hpp"
 #include "shell/utilities/files/operand.hpp"
@@ -8,15 +10,49 @@
 #include "shell/utilities/list.hpp"
 #include "shell/utilities/support/options.hpp"
 #include "shell/utilities/support/paths.hpp"
+#include "shell/utilities/time/calendar.hpp"
+#include "shell/utilities/time/zone.hpp"
 
 namespace spry::utilities {
 namespace {
 
 constexpr LongOption touch_options[] = {{"no-create", 'c'}, {"reference", 'r'}, {"date", 'd'}};
 
+/// Reads CCYYMMDDhhmm[.ss] as a time of the local zone. Empty near a change of its clocks.
+std::optional<time_t> parse_stamp(Host& host, std::string_view text) {
+  constexpr std::size_t without_seconds = 12;
+  std::string digits(text);
+  if (digits.size() == without_seconds) digits += ".00";
+  if (digits.size() != without_seconds + 3 || digits[without_seconds] != '.') return std::nullopt;
+  digits.erase(without_seconds, 1);
+  if (!std::ranges::all_of(digits, is_digit)) return std::nullopt;
+  const auto pair = [&](std::size_t at) { return (digits[at] - '0') * 10 + digits[at + 1] - '0'; };
+  const int year = pair(0) * 100 + pair(2);
+  const int month = pair(4);
+  if (year < 1970 || year > 2100 || month < 1 || month > 12 || pair(6) < 1) return std::nullopt;
+  const std::int64_t day = calendar::first_day(year, month) + pair(6) - 1;
+  if (day >= calendar::first_day(year, month + 1) || pair(8) > 23 || pair(10) > 59 ||
+      pair(12) > 59) {
+    return std::nullopt;
+  }
+  const time_t local = ((day * 24 + pair(8)) * 60 + pair(10)) * 60 + pair(12);
+  const TimeZone zone(host);
+  const std::optional<LocalTime> before = zone.at({local - 2 * calendar::seconds_per_day, 0});
+  const std::optional<LocalTime> after = zone.at({local + 2 * calendar::seconds_per_day, 0});
+  if (!before || !after || before->zone.offset != after->zone.offset) return std::nullopt;
+  return local - after->zone.offset;
+}
+
+/// Reads "@SECONDS".
+std::optional<time_t> parse_seconds(std::string_view text) {
+  std::int64_t seconds = 0;
+  if (!text.starts_with('@') || !parse_canonical(text.substr(1), seconds)) return std::nullopt;
+  return seconds;
+}
+
 struct Touch {
   /// Returns null, or the reason to decline.
-  const char* parse(Options& options, Surveyor& surveyor) {
+  const char* parse(Host& host, Options& options) {
     bool sets_access = false;
     bool sets_change = false;
     while (const char option = options.next()) {
@@ -25,12 +61,14 @@ struct Touch {
         case 'm': sets_change = true; break;
         case 'c': creates = false; break;
         case 'd':
-        case 'r':
-          if (times[0].tv_nsec != UTIME_NOW) return unknown_option.declined;
-          if (option == 'd' && !take_date(options.value())) return unknown_option.declined;
-          if (option == 'r' && !take_times(surveyor.follow(options.value()))) {
-            return doubtful_operand.declined;
+        case 't':
+          if (!take_time(option == 'd' ? parse_seconds(options.value())
+                                       : parse_stamp(host, options.value()))) {
+            return "unusual time";
           }
+          break;
+        case 'r':
+          if (!take_times(Surveyor(host).follow(options.value()))) return doubtful_operand.declined;
           break;
         default: return unknown_option.declined;
       }
@@ -39,18 +77,19 @@ struct Touch {
     return nullptr;
   }
 
-  /// Knows "@SECONDS".
-  bool take_date(std::string_view text) {
-    std::int64_t seconds = 0;
-    if (!text.starts_with('@') || !parse_canonical(text.substr(1), seconds)) return false;
-    times[0] = times[1] = {seconds, 0};
-    return seconds >= 0 && seconds <= UINT32_MAX;
+  bool has_times() const { return times[0].tv_nsec != UTIME_NOW; }
+
+  bool take_time(std::optional<time_t> seconds) {
+    if (!seconds || *seconds < 0 || *seconds > UINT32_MAX || has_times()) return false;
+    times[0] = times[1] = {*seconds, 0};
+    return true;
   }
 
   bool take_times(const Operand& reference) {
+    if (!reference.is_present() || has_times()) return false;
     times[0] = reference.status.st_atim;
     times[1] = reference.status.st_mtim;
-    return reference.is_present();
+    return true;
   }
 
   void apply(Progress& progress, std::string_view path) const {
@@ -77,10 +116,10 @@ struct Touch {
 }  // namespace
 
 Outcome run_touch(Host& host, Arguments arguments) {
-  Options options(host, arguments, "acd:mr:", touch_options);
+  Options options(host, arguments, "acd:mr:t:", touch_options);
   Surveyor surveyor(host);
   Touch touch;
-  if (const char* reason = touch.parse(options, surveyor)) return decline(reason);
+  if (const char* reason = touch.parse(host, options)) return decline(reason);
   const Arguments paths = options.operands();
   if (paths.empty()) return unsupported_operands;
   // Under an old enough standard, the first of several operands may be a date.

@@ -24,8 +24,11 @@ bool TreeWalk::walk(const Entry& entry) {
 }
 
 bool TreeWalk::walk_below(const Entry& entry) {
-  const int flags = O_RDONLY | O_DIRECTORY | O_CLOEXEC | (entry.depth > 0 ? O_NOFOLLOW : 0);
-  const File folder = File::from_call(openat(entry.folder, entry.name, flags));
+  constexpr int flags = O_RDONLY | O_DIRECTORY | O_CLOEXEC;
+  struct stat top;
+  const File folder = entry.depth == 0
+                          ? open_path(entry.folder, entry.name, flags, top)
+                          : File::from_call(openat(entry.folder, entry.name, flags | O_NOFOLLOW));
   if (!folder || entry.depth > deepest_walked) return false;
   std::vector<std::string> names;
   std::vector<std::pair<ino_t, std::size_t>> order;

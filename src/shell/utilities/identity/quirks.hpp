@@ -25,6 +25,7 @@ inline constexpr Quirk mawk_quotes_file_names         = {mawk,      "20230804", 
 inline constexpr Quirk mawk_reads_hexadecimal         = {mawk,      "",      "20241212"};
 inline constexpr Quirk nproc_heeds_quotas             = {coreutils, "9.8",   ""};
 inline constexpr Quirk readlink_complains_for_posix   = {coreutils, "9.8",   ""};
+inline constexpr Quirk rmdir_knows_parent_is_link     = {coreutils, "9.0",   ""};
 inline constexpr Quirk sed_dot_misses_characters      = {sed,       "",      "4.9"};
 inline constexpr Quirk sort_has_older_version_order   = {coreutils, "",      "9.1"};
 inline constexpr Quirk tail_loses_lines_of_large_file = {coreutils, "9.8",   "9.9"};

@@ -71,6 +71,18 @@ std::optional<Account> take_account(std::string_view& table) {
 
 }  // namespace
 
+std::vector<id_t> own_groups() {
+  constexpr int most_groups = 64;
+  gid_t others[most_groups];
+  const int count = getgroups(most_groups, others);
+  if (count < 0 || std::adjacent_find(others, others + count) != others + count) return {};
+  std::vector<id_t> groups = {getegid()};
+  for (const gid_t group : std::span(others, static_cast<std::size_t>(count))) {
+    if (group != groups[0]) groups.push_back(group);
+  }
+  return groups;
+}
+
 Reliance reliance_on_files(std::string_view configuration, std::string_view database) {
   std::optional<Reliance> found;
   while (!configuration.empty()) {

@@ -4,6 +4,7 @@
 
 #include <optional>
 #include <string_view>
+#include <vector>
 
 #include "base/buffer.hpp"
 #include "shell/utilities/host.hpp"
@@ -18,6 +19,9 @@ struct Owner {
   id_t user = unchanged;
   id_t group = unchanged;
 };
+
+/// The process's own group and then the others. Empty if they are too many, or one is there twice.
+std::vector<id_t> own_groups();
 
 /// How far the C library's answers for a database of nsswitch.conf are those of its file.
 enum class Reliance {

@@ -1,6 +1,5 @@
 #include <unistd.h>
 
-#include <algorithm>
 #include <string>
 #include <vector>
 
@@ -16,19 +15,6 @@ namespace {
 
 constexpr LongOption id_options[] = {
     {"group", 'g'}, {"groups", 'G'}, {"name", 'n'}, {"real", 'r'}, {"user", 'u'}};
-
-/// The process's own group and then the others. Empty if they are too many, or one is there twice.
-std::vector<id_t> own_groups() {
-  constexpr int most_groups = 64;
-  gid_t others[most_groups];
-  const int count = getgroups(most_groups, others);
-  if (count < 0 || std::adjacent_find(others, others + count) != others + count) return {};
-  std::vector<id_t> groups = {getegid()};
-  for (const gid_t group : std::span(others, static_cast<std::size_t>(count))) {
-    if (group != groups[0]) groups.push_back(group);
-  }
-  return groups;
-}
 
 /// Appends "ID(NAME)". False if the name is unknown.
 bool append_account(std::string& text, std::string_view before, const Accounts& accounts, id_t id) {
