@@ -66,6 +66,7 @@ COMMANDS = [
     "uniq -c short",
     "wc -w binary",
     "wc prose",
+    "xargs true <short",
 ]
 
 

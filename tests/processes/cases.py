@@ -35,10 +35,10 @@ SPAWNS = [
     spawning("a search of PATH", "PATH=/missing:$PATH; printenv PATH >/dev/null"),
     spawning("redirections", "printenv LC_ALL >f 2>&1 <&- 3>>g; read v <f; echo $v", "C\n"),
     spawning("a redirected group", "{ printenv LC_ALL; } >f 2>&1"),
-    spawning("a here-document", "od -An -c <<E\na\nE", "   a  \\n\n"),
+    spawning("a here-document", "nl -w1 -s: <<E\na\nE", "1:a\n"),
     spawning("assignments", "v=1 w=2 printenv v w", "1\n2\n"),
-    spawning("pipeline stages", "printenv LC_ALL | od -An -c | nl >f", count=3),
-    spawning("a built-in feeds a program", "echo a | od -An -c", "   a  \\n\n"),
+    spawning("pipeline stages", "printenv LC_ALL | nl | nl >f", count=3),
+    spawning("a built-in feeds a program", "echo a | nl -w1 -s:", "1:a\n"),
     spawning("a program feeds a loop", "printenv LC_ALL | while read v; do echo $v; done", "C\n"),
     spawning("a substitution", "v=$(printenv LC_ALL 2>&1); echo $v", "C\n"),
     spawning("a function in a substitution", "f() { printenv $1; }; echo $(f LC_ALL)", "C\n"),
@@ -161,6 +161,24 @@ UTILITIES = [
     ]
 ]
 
+RUNNING = [
+    Case(f"running/{name}", script + "\n:", stdout)
+    for name, script, stdout in [
+        ("env and a utility", "echo a | env LC_ALL=C sort", "a\n"),
+        ("env and a new shell", "env -i v=1 $SH -c 'echo $v'", "1\n"),
+        ("find and xargs", "echo a >f; find . -type f -print0 | xargs -0 grep -H a", "./f:a\n"),
+        ("find -exec", "mkdir d; : >d/f; find d -type f -exec rm {} + ; find d", "d\n"),
+        ("xargs and new shells", "echo a b | xargs -n1 $SH -c 'echo $0'", "a\nb\n"),
+        ("sleep", "sleep 0.001; v=$(sleep 0)", ""),
+        ("a pipe by name", "echo a | cat /dev/stdin", "a\n"),
+    ]
+] + [
+    spawning("env and a program", "env v=1 printenv v", "1\n"),
+    spawning("xargs and a program", "echo LC_ALL LC_ALL | xargs -n1 printenv", "C\nC\n", 2),
+    spawning("sleep as a job", "sleep 0 & wait"),
+    Case("running/a utility as a job", ": >f; rm f & wait; echo *", "*\n", forks=1),
+]
+
 SELF = "printf '#!%s\\necho $1\\n' $SH >s; chmod +x s; "
 NESTED = [
     Case("nested/a command string", SELF + "$SH -c 'echo a'; :", "a\n"),
@@ -218,4 +236,4 @@ REFUSALS = [
     ),
 ]
 
-CASES = SPAWNS + FORKS + IN_PLACE + NO_PROCESS + WITNESS + STAGES + BASH + UTILITIES + NESTED + REFUSALS
+CASES = SPAWNS + FORKS + IN_PLACE + NO_PROCESS + WITNESS + STAGES + BASH + UTILITIES + RUNNING + NESTED + REFUSALS

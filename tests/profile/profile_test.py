@@ -15,9 +15,9 @@ rename() {
   echo "$1" | sed s/a/b/
 }
 rename a; rename aa
-(trap : INT; sleep 0.05)
+(trap : INT; sleep 0 0.05)
 sed --version >/dev/null
-sleep 0.02 & sleep 0.01; wait
+sleep 0.02 & sleep 0 0.01; wait
 exit 3
 """
 
@@ -58,14 +58,14 @@ class Recording(ProfileCase):
         self.need_utilities()
         (self.folder / "cat").symlink_to("/bin/cat")
         self.profile(TOUR.replace("exit 3", "./cat; cat & wait; SPRY_DISABLE=utilities; cat"))
-        self.assertEqual(self.table("Why subshells forked"), {"s:5: trap": [1]})
+        self.assertEqual(self.table("Why subshells forked"), {"s:5: trap": [1], "s:8: a job needs a process": [1]})
         self.assertCountEqual(
             self.table("Why real programs ran"),
             [
-                "sleep: no in-process version",
+                "sleep: unsupported number of operands",
+                "sleep: a job needs a process",
                 "sed: unknown option --version",
                 "cat: the program was found by a relative path",
-                "cat: a job needs a process",
                 "cat: SPRY_DISABLE",
             ],
         )
@@ -111,7 +111,7 @@ class Recording(ProfileCase):
         self.assertEqual(self.table("By line")["-c 'sleep 0; :':1"][SPAWNS], 40)
 
     def test_times_an_exec_only_if_a_shell_sees_its_end(self) -> None:
-        self.spry("-c", "$SH -c 'exec sleep 0.02'; exec env", SPRY_PROFILE="p")
+        self.spry("-c", "$SH -c 'exec sleep 0 0.02'; exec env", SPRY_PROFILE="p")
         programs = self.table("By program")
         self.assertGreaterEqual(programs["sleep"][0], 20)
         self.assertEqual(programs["env"][:3], [0, 1, 1])
@@ -124,7 +124,7 @@ class Recording(ProfileCase):
         self.assertRegex(self.report(), ", by 2 shells")
 
     def test_a_killed_shell_leaves_what_was_running(self) -> None:
-        self.profile("sleep 0\nsleep 0 & kill -9 $$\n")
+        self.profile("sleep 0 0\nsleep 0 & kill -9 $$\n")
         self.assertIn("cut short", self.report())
         self.assertEqual(self.table("By program")["sleep"][1], 2)
         self.assertEqual([event["name"] for event in self.trace()].count("sleep"), 2)
@@ -155,8 +155,8 @@ class Recording(ProfileCase):
         self.assertFalse((self.folder / "p").exists())
 
     def test_odd_text_stays_text(self) -> None:
-        self.profile(r"""env true "$(printf '"\t\n\033[2J\377\303\251\\')" 2>&-; :""")
-        shown = r"""env true '"\x09\x0a\x1b[2J\xffé\'"""
+        self.profile(r"""nice true "$(printf '"\t\n\033[2J\377\303\251\\')" 2>&-; :""")
+        shown = r"""nice true '"\x09\x0a\x1b[2J\xffé\'"""
         self.assertIn(shown, self.report())
         self.assertIn(shown, [event["args"].get("command") for event in self.trace()])
 

@@ -181,16 +181,20 @@ SPRY_CASES(find_declines_what_it_is_not_sure_of) {
   expect_in_process(check, call,
                     {"find a -printf %T@", "find missing a", "find -name *a", "find a -mmin 1"});
   check.expect_taken({{"find", ".", "-exec", "sh", "-c", "kill $$", ";"}});
-  expect_declined(check, call,
-                  {"find -name",           "find -name ?",          "find -name a/b",
-                   "find -name [a",        "find ( -print",         "find -print )",
-                   "find -o -print",       "find -type x",          "find -type f,f",
-                   "find -size 1x",        "find -perm +x",         "find -perm /0",
-                   "find -maxdepth x",     "find -newer missing",   "find -printf %10p",
-                   "find -printf \\1",     "find -exec echo",       "find -exec {} ;",
-                   "find -exec missing ;", "find -exec echo x{} +", "find -prune -delete",
-                   "find -regex a",        "find /proc/self/",      "find -L .",
-                   "find ./ -printf %f",   "find -print , -print",  "find --version"});
+  expect_declined(check, call, {"find -name",           "find -name ?",
+                                "find -name a/b",       "find -name [a",
+                                "find ( -print",        "find -print )",
+                                "find -o -print",       "find -type x",
+                                "find -type f,f",       "find -size 1x",
+                                "find -perm +x",        "find -perm /0",
+                                "find -maxdepth x",     "find -newer missing",
+                                "find -printf %10p",    "find -printf \\1",
+                                "find -exec echo",      "find -exec {} ;",
+                                "find -exec missing ;", "find -exec echo x{} +",
+                                "find -prune -delete",  "find -regex a",
+                                "find /proc/self/",     "find -L .",
+                                "find ./ -printf %f",   "find -print , -print",
+                                "find --version",       "find -prune -empty -name a -o -true"});
   call.sink = Sink::terminal;
   expect_declined(check, call, {"find"});
 }

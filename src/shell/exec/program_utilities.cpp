@@ -145,7 +145,7 @@ void Programs::pass_time(std::int64_t deadline, bool defers_interrupt) {
   subshells_.before_effect();
   for (;;) {
     subshells_.notice_signals();
-    state_.jobs.reap();
+    state_.jobs.reap_all();
     const std::int64_t left_ms = (deadline - sys::microseconds_now() + 999) / 1000;
     if (left_ms <= 0) return;
     if (subshells_.is_hurried() && subshells_.patience() < left_ms) subshells_.give_way();

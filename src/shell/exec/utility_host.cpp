@@ -253,7 +253,7 @@ utilities::Outcome run(const utilities::Utility& utility, const UtilityCall& cal
   if (call.is_job) {
     // It would take a process either way, and scripts look for this one by its name.
     if (utility.name == "sleep") return utilities::decline(job_needs_process);
-    call.subshells.before_shell_code();
+    call.subshells.detach_innermost(job_needs_process);
   }
   call.io.give_back_read_ahead();
   try {

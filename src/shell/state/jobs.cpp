@@ -147,6 +147,10 @@ void Jobs::reap() {
   }
 }
 
+void Jobs::reap_all() {
+  while (take_one(Patience::none)) continue;
+}
+
 void Jobs::note_stops() {
   for (siginfo_t news{}; waitid(P_ALL, 0, &news, WSTOPPED | WNOHANG) == 0 && news.si_pid != 0;) {
     record(news.si_pid, news.si_status << 8 | stopped_mark);

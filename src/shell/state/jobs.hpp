@@ -143,6 +143,9 @@ class Jobs {
   /// Records the children that have ended or stopped. Makes no system call if no job is running.
   void reap();
 
+  /// The same for every child, such as the orphans that process 1 is given.
+  void reap_all();
+
   /// Records only those that have stopped, so that one which has ended can still be signalled.
   void note_stops();
 

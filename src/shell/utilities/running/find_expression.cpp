@@ -37,6 +37,22 @@ Operation weightiest_in(const Node& node) {
   return operation;
 }
 
+bool has_action(const Node& node) { return weightiest_in(node) >= Operation::prune; }
+
+bool ends_in_test_after_action(const Node& node) {
+  if (node.operands.empty() || !has_action(node)) return false;
+  return !has_action(node.operands.back()) || ends_in_test_after_action(node.operands.back());
+}
+
+/// The real one's optimiser may overlook the action in such a group, and move a later test first.
+bool may_be_misordered(std::span<const Node> operands) {
+  for (std::size_t i = 1; i < operands.size(); ++i) {
+    if (operands[i].operation < Operation::prune && ends_in_test_after_action(operands[i - 1]))
+      return true;
+  }
+  return false;
+}
+
 /// As the real one does, tries names and types before the tests beside them that cost more.
 void put_cheap_tests_first(std::vector<Node>& operands) {
   auto place = operands.begin();
@@ -122,6 +138,7 @@ class Parser {
       list.operands.push_back(operation == Operation::any ? parse_list(Operation::all)
                                                           : parse_factor());
     } while (continues_list(operation));
+    if (may_be_misordered(list.operands)) return refuse("a test follows an action in a group");
     put_cheap_tests_first(list.operands);
     return list.operands.size() == 1 ? std::move(list.operands[0]) : std::move(list);
   }
