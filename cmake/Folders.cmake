@@ -36,6 +36,7 @@ function(spry_unite target)
   endif()
   set_target_properties(${target} PROPERTIES UNITY_BUILD ON UNITY_BUILD_MODE GROUP)
   get_target_property(sources ${target} SOURCES)
+  list(FILTER sources EXCLUDE REGEX "^\\$<")
   foreach(source IN LISTS sources)
     cmake_path(GET source PARENT_PATH directory)
     cmake_path(GET directory FILENAME name)
@@ -69,13 +70,14 @@ function(spry_count_lines target)
   endif()
 endfunction()
 
-# spry_add_folder(DIRECTORY [COLD] [IN_LIBRARY] [USES folder...])
+# spry_add_folder(DIRECTORY [COLD] [COLD_PARTS subfolder...] [IN_LIBRARY] [USES folder...])
 #
 # Adds the static library spry_<folder> and, if musl is in use, spry_<folder>_musl.
 #   COLD        Optimise for size.
+#   COLD_PARTS  Optimise these for size, since their time goes to system calls.
 #   IN_LIBRARY  The host flavour also goes into libspry, so it is plain position-independent code.
 function(spry_add_folder directory)
-  cmake_parse_arguments(PARSE_ARGV 1 folder "COLD;IN_LIBRARY" "" USES)
+  cmake_parse_arguments(PARSE_ARGV 1 folder "COLD;IN_LIBRARY" "" "USES;COLD_PARTS")
   cmake_path(GET directory FILENAME name)
   spry_glob_sources(sources ${directory})
   list(TRANSFORM folder_USES PREPEND spry_)
@@ -87,12 +89,28 @@ function(spry_add_folder directory)
   endif()
 endfunction()
 
+# Replaces the folder's cold parts in `sources` by the objects of a new target.
+function(spry_split_off_cold_parts target)
+  list(JOIN folder_COLD_PARTS | parts)
+  set(cold_sources ${sources})
+  list(FILTER cold_sources INCLUDE REGEX "/${directory}/(${parts})/")
+  list(REMOVE_ITEM sources ${cold_sources})
+  add_library(${target} OBJECT ${cold_sources})
+  spry_set_flavour(${target} musl)
+  spry_unite(${target})
+  target_compile_options(${target} PRIVATE $<$<CONFIG:Release>:-Os>)
+  set(sources ${sources} $<TARGET_OBJECTS:${target}> PARENT_SCOPE)
+endfunction()
+
 # The part of spry_add_folder that is done once for each flavour.
 function(spry_add_folder_flavour target flavour)
   if(NOT sources)
     add_library(${target} INTERFACE)
     target_link_libraries(${target} INTERFACE ${ARGN})
     return()
+  endif()
+  if(folder_COLD_PARTS AND flavour STREQUAL musl)
+    spry_split_off_cold_parts(${target}_cold)
   endif()
   add_library(${target} STATIC ${sources})
   target_link_libraries(${target} PUBLIC ${ARGN})

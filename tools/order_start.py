@@ -15,12 +15,22 @@ import sys
 import tempfile
 from pathlib import Path
 
-# From what every shell runs to what most of make's recipes do.
-COMMANDS = [
-    "exit 0",
-    "env true 'an argument'",
-    'name=value; test -d . && echo "$name" >file; env true <file 2>&1 || exit 1',
-    'for name in `echo a b`; do if [ -f "$name" ]; then :; fi; case $name in a*) ;; esac; done',
+SCRIPT = """\
+set -e
+trap 'rm -f "new.$$"' EXIT
+mkdir -p "$(dirname folder/file)"
+cat <script >"new.$$" && chmod 644 "new.$$" && mv -f "new.$$" folder/file
+"""
+
+# From what every shell runs to what most of make's recipes do, then bash's start.
+ARGUMENTS = [
+    ["-c", "exit 0"],
+    ["-c", "nice true 'an argument'"],
+    ["-c", 'name=value; test -d . && echo "$name" >file; nice true <file 2>&1 || exit 1'],
+    ["-c", 'for x in `echo a b`; do if [ -f "$x" ]; then :; fi; case $x in a*) ;; esac; done'],
+    ["--bash", "--noprofile", "--norc", "-eo", "pipefail", "-c", '[[ $PWD ]] && a=(b "${PWD-}")'],
+    ["script"],
+    ["-c", "echo a b | sed 's/a/c/' >file; grep -q c file; cmp -s file script || cp file copy"],
 ]
 
 HEADER = """\
@@ -37,14 +47,15 @@ FOOTER = """\
 """
 
 
-def functions_run(shell: Path, command: str) -> set[str]:
+def functions_run(shell: Path, arguments: list[str]) -> set[str]:
     # Debian's `valgrind` is a shell script, which would always pass on a valid PWD.
     valgrind = shutil.which("valgrind.bin") or "valgrind"
     with tempfile.TemporaryDirectory() as folder:
+        Path(folder, "script").write_text(SCRIPT)
         for pwd in (folder, "/"):
             subprocess.run(
                 [valgrind, "-q", "--tool=callgrind", "--demangle=no", "--compress-strings=no",
-                 "--show-below-main=yes", "--dump-before=*exec_in_place*", shell, "-c", command],
+                 "--show-below-main=yes", "--dump-before=*exec_in_place*", shell, *arguments],
                 cwd=folder, env={"PATH": "/usr/bin:/bin", "LANG": "C.UTF-8", "PWD": pwd}, check=True)
         text = "".join(path.read_text() for path in Path(folder).glob("callgrind.out.*"))
     return set(re.findall(r"^c?fn=([A-Za-z_]\w*)", text, re.MULTILINE))
@@ -65,8 +76,8 @@ def main() -> None:
     shell = Path(sys.argv[1]).resolve()
     functions = names_by_function(shell)
     names = ["_Exit"]  # The last function never returns, so valgrind does not list it.
-    for command in COMMANDS:
-        seen = functions_run(shell, command)
+    for arguments in ARGUMENTS:
+        seen = functions_run(shell, arguments)
         names += sorted({name for each in functions if each & seen for name in each} - set(names))
     lines = [f"    *(.text.{name} .text.{name}.*)\n" for name in names if name != "main"]
     script = Path(__file__).resolve().parent.parent / "src/shell/start-order.ld"

@@ -233,7 +233,7 @@ void Subshells::before_child(const Level* replaced) {
 
 /// Sees to it that a signal to the group will end `level`, and those around it.
 void Subshells::watch(Level& level) {
-  if (signals::outlived() == 0) return;
+  if (signals::outlived() == 0 || is_reporting_) return;
   // A set-id shell may yet give up its privileges, which the witness would keep.
   const bool may_share = state_.variables.shortcuts().vfork && state_.variables.trusts_environment;
   if (may_share && state::witness::summon()) {
