@@ -83,12 +83,14 @@ SPRY_CASES(diff_chooses_the_changes_that_gnu_does) {
   });
   const Call call = {{}, "3\n", {file("a", "1\n"), file("b", std::string("2\0", 2)), file("c d")}};
   expect_in_process(check, call,
-                    {"diff -q a b", "diff -a a b", "diff -uN none a", "diff -N a none", "diff a -",
-                     "diff -u /dev/null a", "diff --brief -L x a -", "diff none lost"});
+                    {"diff -q a b", "diff -a a b", "diff -uN -La -Lb none a", "diff -N a none",
+                     "diff a -", "diff -u /dev/null a", "diff --brief -L x a -", "diff none lost"});
   expect_declined(check, call,
                   {"diff a b", "diff -s a a", "diff -uc a a", "diff a .", "diff a", "diff - -",
                    "diff -c a -", "diff -p a -", "diff -u a -", "diff -w a -", "diff -N x y",
                    "diff -La -Lb -Lc a a", "diff -Ux a a"});
+  check.compare({words("diff -uN none a"), "", call.files});
+  check.compare({words("diff -uN a none"), "", call.files});
   check.expect_declined({{"diff", "-u", "a", "c d"}, "", call.files});
   check.expect_declined({{"diff", "a", "-"}, numbered_lines(5000), call.files});
 }

@@ -87,6 +87,8 @@ SPRY_CASES(filters_agree_where_some_releases_have_faults) {
     check.compare({{"grep", "a.*z"}, text, {}, {"LANG=C.UTF-8"}});
     check.compare({{"sed", "s/a.*z/-/"}, text, {}, {"LANG=C.UTF-8"}});
   }
+  check.compare({{"grep", "a\\-"}, "a-\n"});
+  check.expect_taken({.arguments = {"grep", "a\\-"}, .input = "a-\n", .discards_errors = true});
   check.compare({{"tail", "-n", "5000", "f"}, "", {file("f", numbered_lines(9000))}});
   check.compare({{"expr", "a", ":", "\\(b\\)\\{0,1\\}"}});
 }
@@ -121,7 +123,7 @@ SPRY_CASES(grep_declines_errors_and_what_it_cannot_be_sure_of) {
                              {{"grep"}},
                              {{"grep", "--version"}},
                              {{"grep", "\\("}, "a\n"},
-                             {{"grep", "a\\-"}, "a-\n"},
+
                              {{"grep", "-E", "-F", "a"}, "a\n"},
                              {{"grep", "a", "-", "missing"}},
                              {{"grep", "a"}, std::string("a\0\n", 3)},
@@ -240,6 +242,27 @@ SPRY_CASES(sort_agrees_on_generated_calls) {
   Trial{"sort", 200, add_sort_arguments, numbers, 2, "LANG=POSIX"}.run(check);
 }
 
+SPRY_CASES(sort_and_comm_collate_as_the_locale_does) {
+  if (!check.wants("sort") && !check.wants("comm")) return;
+  // They decline where the locale cannot be made, or the program has a C library of its own.
+  const Words english = {"LANG=en_US.UTF-8", "LOCPATH=" + folder_with_english_locale()};
+  Random random = check.random(2);
+  const auto text = [&] {
+    const std::string any(1, static_cast<char>(' ' + random.below(95)));
+    return random_lines(random,
+                        {"a", "A", "b", "B", "1", "10", ".", "-", "_", " ", "\t", any.c_str()});
+  };
+  for (int i = check.scaled(60); i > 0; --i) {
+    Call call = {{"sort"}, text() + text(), {}, english};
+    if (random.one_in(2)) add_sort_arguments(random, call.arguments);
+    check.compare(call);
+  }
+  check.compare({words("comm - f"), "a\nA\nb c\n", {file("f", "_z\nA\nB\n")}, english});
+  check.expect_declined({words("comm - f"), "B\na\n", {file("f")}, english});
+  check.expect_declined({words("sort -n"), "1,000\n2\n", {}, english});
+  check.expect_declined({{"sort"}, "B\na\n", {}, english + Words{"LC_TIME=xx_XX.UTF-8"}});
+}
+
 SPRY_CASES(sort_agrees_on_versions) {
   const auto add_arguments = [](Random& random, Words& words) {
     words.emplace_back(random.pick({"-V", "-rV", "-uV", "-sV", "-k1.2V"}));
@@ -278,6 +301,13 @@ SPRY_CASES(head_agrees_on_generated_calls) {
 }
 SPRY_CASES(tail_agrees_on_generated_calls) {
   Trial{"tail", 61, add_count, any_bytes, 1}.run(check);
+}
+
+SPRY_CASES(head_and_tail_count_from_the_end) {
+  for (const char* text : {"", "a\nb\nc\n", "a\nb\nc"}) {
+    expect_in_process(check, {{}, text, {file("f", text)}},
+                      {"head -n -1", "head -n-2 f", "head -n -9", "head -c -2", "tail -n -2"});
+  }
 }
 
 SPRY_CASES(head_leaves_unread_what_the_real_one_does) {
@@ -341,7 +371,7 @@ SPRY_CASES(text_filters_decline_errors_and_what_they_cannot_be_sure_of) {
                                                          {"sort", "-cz"},
                                                          {"sort", "-oa", "-ob"},
                                                          {"sort", "+1"},
-                                                         {"head", "-n", "-1"},
+                                                         {"head", "-n", "-0"},
                                                          {"head", "-n1k"},
                                                          {"head", "-", "-"},
                                                          {"tail", "-f"},
@@ -357,7 +387,7 @@ SPRY_CASES(text_filters_decline_errors_and_what_they_cannot_be_sure_of) {
                                                          {"wc", "-", "missing"}})
     expect_declined(check, {{words, "a\n"}});
   expect_declined(check, {
-                             {{"sort"}, "b\nA\n", {}, {"LANG=en_US.UTF-8"}},
+                             {{"sort"}, "b\n\xC3\xA9\n", {}, {"LANG=en_US.UTF-8"}},
                              {{"wc", "-m"}, "\xC3\xA9\n", {}, {"LANG=C.UTF-8"}},
                              {{"wc", "-w"}, "\x01\n"},
                              {{"tr", "[:lower:]", "[:upper:]"}, "i\n", {}, {"LANG=tr_TR.UTF-8"}},

@@ -1,4 +1,4 @@
-// The checksums, comm, od, paste and tac.
+// base64, the checksums, comm, od, paste and tac.
 
 #include <algorithm>
 
@@ -26,6 +26,24 @@ SPRY_CASES(checksums_agree_on_generated_calls) {
     }
     expect_declined(check, {{{name, "-c"}}, {{name, "a\\b"}, "", {file("a\\b")}}});
   }
+}
+
+SPRY_CASES(cksum_agrees_on_generated_calls) {
+  Trial{"cksum", 20, [](Random&, Words&) {}, random_bytes, 3, "LANG=en_US.UTF-8", 0.7}.run(check);
+  check.expect_taken({{"cksum"}, numbered_lines(999)});
+}
+
+SPRY_CASES(base64_agrees_on_generated_calls) {
+  const auto add_width = [](Random& random, Words& words) {
+    add_options(random, words, 2, {random.pick({"-w0", "-w1", "--wrap=8"})});
+  };
+  Trial{"base64", 25, add_width, random_bytes, 1}.run(check);
+  const auto coded = [](Random& random) {
+    return random.text({"QUJD", "/+9z", "\n", "a\nb0A"}, 5) +
+           random.pick({"", "", "QQ==", "QUI=", "QQ==\n", "Q", "QQ", "QR==", "=", "Q===", "Q!"});
+  };
+  const auto decode = [](Random&, Words& words) { words.emplace_back("-d"); };
+  Trial{"base64", 30, decode, coded, 1, "LANG=POSIX", 0.15}.run(check);
 }
 
 SPRY_CASES(comm_agrees_on_generated_calls) {

@@ -165,6 +165,19 @@ SPRY_CASES(sed_leaves_unread_what_the_real_one_does) {
   }
 }
 
+SPRY_CASES(sed_agrees_on_the_extensions_of_gnu) {
+  const auto add_script = [](Random& random, Words& words) {
+    const std::string address = random.pick({"0,/b/", "/a/,+1", "2,+2 ", "0~2", "3~2", "$,+1", ""});
+    const std::string replacement =
+        random.text({"\\U", "\\L", "\\E", "\\u&", "\\l\\1", "\\uxY", "&", "\\2", "xY", "\\x1b"}, 4);
+    const std::string command = random.pick<std::string>(
+        {"d", "!d", "c new", "s/\\x09*\\([aA]\\)\\(b*\\)/" + replacement + "/g",
+         "s/\\(.\\)\\(.\\)/" + replacement + "/"});
+    words.push_back(random.pick({"", "", "/c/d;", "2N;"}) + address + command);
+  };
+  Trial{"sed", 90, add_script}.run(check);
+}
+
 SPRY_CASES(sed_agrees_on_files_in_place_or_apart) {
   const auto call_on = [](Random& random, const Words& operands, Tree tree) {
     tree[0].content = random_lines(random);
@@ -193,7 +206,13 @@ SPRY_CASES(sed_declines_errors_and_what_it_cannot_be_sure_of) {
                              "s/a/\\1/",
                              "s/a/b/gg",
                              "s/a/b/w x",
-                             "s/a/\\U&/",
+                             "s/a/\\u\\L&/",
+                             "s/a/\\x26/",
+                             "0,2p",
+                             "1,0p",
+                             "1~0p",
+                             "1~2,3p",
+                             "1,+0p",
                              "k",
                              "{p",
                              "}",
@@ -206,7 +225,7 @@ SPRY_CASES(sed_declines_errors_and_what_it_cannot_be_sure_of) {
                              "r x",
                              "e",
                              "l",
-                             "1~2p",
+
                              "#n",
                              "#note",
                              "//p",

@@ -138,6 +138,10 @@ int Collation::compare(std::string_view left, std::string_view right) const {
   return KeyMaker(file).key(left).compare(KeyMaker(file).key(right));
 }
 
+std::string_view Collation::key(std::string_view text, Arena& arena) const {
+  return arena.copy(KeyMaker(collation_files()[number_ - 1]).key(text));
+}
+
 void Collation::sort(std::span<std::string_view> texts) const {
   if (number_ == 0 || texts.size() < 2) return std::sort(texts.begin(), texts.end());
   KeyMaker maker(collation_files()[number_ - 1]);

@@ -4,6 +4,7 @@
 #include <span>
 #include <string_view>
 
+#include "base/arena.hpp"
 #include "shell/pattern/locale_file.hpp"
 
 namespace spry::pattern {
@@ -23,6 +24,9 @@ class Collation {
 
   /// Negative, zero or positive. Texts that differ may compare equal.
   int compare(std::string_view left, std::string_view right) const;
+
+  /// A text whose order as bytes is that of `text`, in a collation other than that of bytes.
+  std::string_view key(std::string_view text, Arena& arena) const;
 
   /// Those that compare equal are put in the order of bytes.
   void sort(std::span<std::string_view> texts) const;

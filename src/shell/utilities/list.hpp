@@ -8,11 +8,13 @@
 #define SPRY_UTILITIES(ROW)                 \
   ROW(arch, coreutils, only_prints, 1)      \
   ROW(awk, awk, only_prints, 2)             \
+  ROW(base64, coreutils, only_prints, 1)    \
   ROW(basename, coreutils, only_prints, 1)  \
   ROW(cat, coreutils, only_prints, 1)       \
   ROW(chgrp, coreutils, changes_files, 1)   \
   ROW(chmod, coreutils, changes_files, 1)   \
   ROW(chown, coreutils, changes_files, 1)   \
+  ROW(cksum, coreutils, only_prints, 1)     \
   ROW(cmp, diffutils, only_prints, 2)       \
   ROW(comm, coreutils, only_prints, 1)      \
   ROW(cp, coreutils, changes_files, 1)      \

@@ -50,6 +50,7 @@ struct Extent {
 struct Sections {
   Extent constants;  // .rodata
   Extent symbols;    // .dynstr
+  Extent loader;     // .interp
 };
 
 /// The constants are the first section of data after the code or, where the linker has put the code
@@ -70,6 +71,7 @@ std::optional<Sections> find_sections(const File& file, Window window) {
     if ((section.sh_flags & (SHF_ALLOC | SHF_WRITE | SHF_EXECINSTR)) != SHF_ALLOC) continue;
     if (section.sh_type == SHT_STRTAB) found.symbols = extent;
     if (section.sh_type != SHT_PROGBITS || is_settled) continue;
+    if (found.loader.size == 0 && section.sh_addralign == 1) found.loader = extent;
     if (after_code || extent.size > found.constants.size) found.constants = extent;
     is_settled = after_code;
   }
@@ -121,7 +123,8 @@ Release search(const File& file, Window window, Extent constants, const Maker& m
 }
 
 /// gnulib stands in for what the C library lacked when the program was built.
-Model model_of_build(const File& file, Window window, Extent symbols, Release release) {
+Model model_of_build(const File& file, Window window, const Sections& sections, Release release) {
+  const Extent& symbols = sections.symbols;
   Model model = {.release = release, .has_copy_file_range = false};
   bool has_glibc = false;
   bool has_own_error = false;
@@ -133,6 +136,9 @@ Model model_of_build(const File& file, Window window, Extent symbols, Release re
     has_own_error = has_own_error || has("_print_progname");
     model.has_copy_file_range = model.has_copy_file_range || has("copy_file_range");
   }
+  model.has_system_glibc =
+      has_glibc && release.package == Package::coreutils &&
+      read_at(file, window, sections.loader.offset, sections.loader.size).starts_with("/lib");
   const bool calls_error =
       !overlaps(release.package, Package::awk) && release.package != Package::sed;
   if (calls_error && (has_own_error || !has_glibc)) model.bare_name = BareName::in_errors;
@@ -149,8 +155,7 @@ std::optional<Model> read_model(const File& file, Package packages, std::string_
   for (const Maker& maker : makers()) {
     if (!overlaps(maker.package, packages) || sections->constants.size > most_constants) continue;
     const Release release = search(file, window, sections->constants, maker, name);
-    if (release.package != Package::none)
-      return model_of_build(file, window, sections->symbols, release);
+    if (release.package != Package::none) return model_of_build(file, window, *sections, release);
   }
   return Model{.bare_name = BareName::always};  // As uutils does.
 }

@@ -75,6 +75,7 @@ struct Model {
   // These depend on how the release was built.
   BareName bare_name = BareName::never;
   bool has_copy_file_range = true;
+  bool has_system_glibc = false;  // So it finds locales where the shell looks for them.
 };
 
 }  // namespace spry::utilities

@@ -17,7 +17,7 @@ constexpr Maker all_makers[] = {
     {Package::grep, "GNU grep", "GNU grep\0"sv, ".", "3.6 3.7 3.8 3.9 3.10 3.11 3.12"},
     {Package::sed, "GNU sed", "GNU sed\0"sv, ".", "4.7 4.8 4.9 4.10"},
     {Package::util_linux, "util-linux", "util-linux 2.", ".",
-     "2.36 2.36.1 2.37.2 2.37.4 2.38.1 2.39.3 2.40.2 2.40.4 2.41 2.41.1 2.41.2"},
+     "2.36 2.36.1 2.37.2 2.37.4 2.38.1 2.39.3 2.40.2 2.40.4 2.41 2.41.1 2.41.2 2.41.3 2.41.5"},
     {Package::hostname, "hostname", "{yp,nis,}domainname=", ".", "3.23 3.24 3.25"},
     {Package::ncurses, "ncurses", "unlike clear/init/reset", "", "6"},
     {Package::mawk, "mawk", "mawk %d.%d%s %s", "20", "20200120 20240123 20250131"},

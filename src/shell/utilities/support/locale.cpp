@@ -50,6 +50,17 @@ bool is_surely_c_utf8(Host& host) {
   return access("/usr/lib/locale/C.utf8/LC_CTYPE", R_OK) == 0;
 }
 
+std::string_view only_language_locale(Host& host) {
+  std::string_view only;
+  for (const char* variable : category_variables) {
+    const std::string_view name = locale_name(host, variable);
+    if (classify(host, name) == Locale::c) continue;
+    if (!only.empty() && name != only) return {};
+    only = name;
+  }
+  return only;
+}
+
 bool may_translate_messages(Host& host) {
   const std::string_view name = locale_name(host, "LC_MESSAGES");
   const Locale locale = classify(host, name);

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <string_view>
+
 #include "shell/utilities/host.hpp"
 
 namespace spry::utilities {
@@ -20,6 +22,10 @@ Locale locale_of(Host& host, Category category);
 /// Whether the real program is sure to read characters as C.UTF-8, and not to fall back to C.
 /// It costs a system call, so ask only about text that is not ASCII.
 bool is_surely_c_utf8(Host& host);
+
+/// The name of the one locale other than C that the categories ask for. Empty if there is none, or
+/// several.
+std::string_view only_language_locale(Host& host);
 
 /// Whether the real program might word its messages in a language other than English.
 bool may_translate_messages(Host& host);

@@ -34,6 +34,25 @@ Outcome print_checksums(Host& host, Arguments arguments, void (*sum)(Buffer&, st
 
 }  // namespace
 
+Outcome run_cksum(Host& host, Arguments arguments) {
+  Options options(host, arguments, "");
+  if (options.next() != Options::end) return unknown_option;
+  const Arguments names = options.operands();
+  Filter filter(host, arguments);
+  if (const char* reason = filter.load(names, largest_summed / 2))
+    return filter.fail_to_load(reason);
+  Buffer output;
+  for (std::size_t i = 0; i < filter.inputs().size(); ++i) {
+    const std::string_view bytes = filter.inputs()[i].bytes();
+    append_count(output, posix_crc(bytes));
+    output.push_back(' ');
+    append_count(output, bytes.size());
+    if (!names.empty()) output.push_back(' ');
+    append_line(output, names.empty() ? "" : names[i]);
+  }
+  return filter.finish(output.view(), 0, {.varies = true});
+}
+
 Outcome run_md5sum(Host& host, Arguments arguments) {
   return print_checksums(host, arguments, append_md5);
 }

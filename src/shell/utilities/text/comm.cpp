@@ -1,23 +1,50 @@
+#include <vector>
+
 #include "shell/utilities/list.hpp"
 #include "shell/utilities/support/options.hpp"
-#include "shell/utilities/text/c_locale.hpp"
+#include "shell/utilities/text/collator.hpp"
 #include "shell/utilities/text/filter.hpp"
 
 namespace spry::utilities {
 namespace {
 
-// A line out of order may be found late.
+// A line out of order may be found late, and the real one makes no keys.
 constexpr std::size_t largest_comm_input = std::size_t{32} << 10;
+constexpr std::size_t largest_collated = std::size_t{4} << 10;
 
-bool has_sorted_lines(std::string_view text) {
-  for (std::string_view previous; !text.empty();) {
+struct KeyedLine {
+  std::string_view text;
+  std::string_view key;
+};
+
+const char* read_sorted(std::string_view text, Collator& collator, std::vector<KeyedLine>& lines) {
+  if (has_nul(text)) return "binary input";
+  if (!collator.knows(text)) return "locale";
+  for (std::string_view previous; !text.empty(); previous = lines.back().key) {
     const std::string_view line = take_line(text);
-    if (line < std::exchange(previous, line)) return false;
+    lines.push_back({line, collator.key(line)});
+    if (lines.back().key < previous) return "unsorted input";
   }
-  return true;
+  return nullptr;
 }
 
-std::string_view first_line(std::string_view text) { return take_line(text); }
+Buffer in_columns(std::span<const KeyedLine> left, std::span<const KeyedLine> right,
+                  std::span<const bool> shows) {
+  Buffer output;
+  while (!left.empty() || !right.empty()) {
+    const int order = left.empty() ? 1 : right.empty() ? -1 : left[0].key.compare(right[0].key);
+    const std::string_view line = (order < 0 ? left : right)[0].text;
+    if (order <= 0) left = left.subspan(1);
+    if (order >= 0) right = right.subspan(1);
+    const std::size_t column = order < 0 ? 0 : order > 0 ? 1 : 2;
+    if (!shows[column]) continue;
+    for (const bool is_shown : shows.first(column)) {
+      if (is_shown) output.push_back('\t');
+    }
+    append_line(output, line);
+  }
+  return output;
+}
 
 }  // namespace
 
@@ -30,30 +57,16 @@ Outcome run_comm(Host& host, Arguments arguments) {
   }
   if (options.operands().size() != 2) return unsupported_operands;
   Filter filter(host, arguments);
-  if (const char* reason = filter.load(options.operands(), largest_comm_input)) {
-    return decline(reason);
-  }
-  std::string_view left = filter.inputs()[0].bytes();
-  std::string_view right = filter.inputs()[1].bytes();
-  for (const std::string_view text : {left, right}) {
-    if (has_nul(text)) return decline("binary input");
-    if (!collates_as_c(host, text)) return decline("locale");
-    if (!has_sorted_lines(text)) return decline("unsorted input");
-  }
-  Buffer output;
-  while (!left.empty() || !right.empty()) {
-    int order = left.empty() ? 1 : -1;
-    if (!left.empty() && !right.empty()) order = first_line(left).compare(first_line(right));
-    const std::string_view line = take_line(order > 0 ? right : left);
-    if (order == 0) take_line(right);
-    const int column = order < 0 ? 0 : order > 0 ? 1 : 2;
-    if (!shows[column]) continue;
-    for (const bool is_shown : std::span(shows, shows + column)) {
-      if (is_shown) output.push_back('\t');
+  Collator collator(host);
+  const std::size_t limit = collator.orders_by_bytes() ? largest_comm_input : largest_collated;
+  if (const char* reason = filter.load(options.operands(), limit)) return decline(reason);
+  std::vector<KeyedLine> lines[2];
+  for (std::size_t i = 0; i < 2; ++i) {
+    if (const char* reason = read_sorted(filter.inputs()[i].bytes(), collator, lines[i])) {
+      return decline(reason);
     }
-    append_line(output, line);
   }
-  return filter.finish(output.view());
+  return filter.finish(in_columns(lines[0], lines[1], shows).view());
 }
 
 }  // namespace spry::utilities

@@ -1,4 +1,4 @@
-// RFC 1321 and FIPS 180-4 define these.
+// POSIX, RFC 1321 and FIPS 180-4 define these.
 
 #include "shell/utilities/text/digest.hpp"
 
@@ -138,6 +138,23 @@ void append_digest(Buffer& output, std::string_view bytes, std::span<Word> state
 }
 
 }  // namespace
+
+std::uint32_t posix_crc(std::string_view bytes) {
+  static constexpr auto remainders = []() consteval {
+    std::array<Word, 256> table = {};
+    for (Word byte = 0; Word & entry : table) {
+      entry = byte++ << 24;
+      for (int bit = 0; bit < 8; ++bit) entry = entry << 1 ^ (entry >> 31) * 0x04C11DB7;
+    }
+    return table;
+  }
+  ();
+  Word crc = 0;
+  const auto add = [&](std::uint8_t byte) { crc = crc << 8 ^ remainders[crc >> 24 ^ byte]; };
+  for (const char byte : bytes) add(static_cast<std::uint8_t>(byte));
+  for (std::size_t size = bytes.size(); size != 0; size >>= 8) add(static_cast<std::uint8_t>(size));
+  return ~crc;
+}
 
 void append_md5(Buffer& output, std::string_view bytes) {
   Word state[] = {0x67452301, 0xEFCDAB89, 0x98BADCFE, 0x10325476};

@@ -16,6 +16,7 @@ struct Portion {
   std::size_t count = 10;
   bool in_bytes = false;
   bool from_start = false;  // The count was written with a plus sign.
+  bool from_end = false;    // With a minus sign.
 };
 
 /// Reads the options that head and tail share, and loads the input.
@@ -31,11 +32,13 @@ const char* prepare(Host& host, Arguments arguments, Portion& portion, Filter& f
   }
   Options options(host, arguments, "c:n:", head_tail_options);
   for (char letter = options.next(); letter != Options::end; letter = options.next()) {
-    if (letter == Options::unknown || portion.from_start) return "unknown option";
+    if (letter == Options::unknown || portion.from_start || portion.from_end)
+      return "unknown option";
     portion.in_bytes = letter == 'c';
     portion.from_start = options.value().starts_with('+');
+    portion.from_end = options.value().starts_with('-');
     const std::optional<std::size_t> count =
-        parse_count(options.value().substr(portion.from_start ? 1 : 0));
+        parse_count(options.value().substr(portion.from_start || portion.from_end ? 1 : 0));
     if (!count) return "unsupported count";
     portion.count = *count;
   }
@@ -66,6 +69,15 @@ Outcome run_head(Host& host, Arguments arguments) {
   Filter filter(host, arguments);
   if (const char* reason = prepare(host, arguments, portion, filter))
     return filter.fail_to_load(reason, unopened);
+  if (portion.from_end) {
+    const Input& input = filter.inputs().front();
+    if (input.is_standard_input() && input.is_regular_file())
+      return decline("may leave input unread");
+    const std::string_view text = input.bytes();
+    if (portion.count == 0) return decline("count of zero");
+    return filter.finish(
+        text.substr(0, text.size() - back_size(text, portion.count, portion.in_bytes)));
+  }
   const std::size_t size = front_size(filter.only_text(), portion.count, portion.in_bytes);
   filter.stop_reading(filter.inputs().front(), size, portion.in_bytes ? 1 : stdio_block);
   return filter.finish(filter.only_text().substr(0, size));

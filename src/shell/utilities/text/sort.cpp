@@ -21,7 +21,7 @@ namespace {
 
 constexpr std::size_t largest_sort_input = std::size_t{64} << 10;
 constexpr std::size_t most_lines = 4096;
-constexpr std::size_t most_keys = 8;
+constexpr std::size_t most_keys = 12;
 
 constexpr WriteFailure write_failure = {
     .status = 2, .message = "fflush failed: 'standard output'", .repeats_on_close = true};
@@ -42,6 +42,7 @@ struct SortRequest {
 struct Line {
   std::string_view text;
   std::size_t number;
+  const std::string_view* keys = nullptr;
 };
 
 const char* read_options(Options& options, SortRequest& request) {
@@ -81,28 +82,77 @@ const char* read_options(Options& options, SortRequest& request) {
   return is_plain ? nullptr : "-c with other options";
 }
 
-const char* check_version_keys(Host& host, const SortOrder& order) {
-  for (const SortKey& key : order.keys) {
+const char* adapt_version_keys(Host& host, SortOrder& order) {
+  for (SortKey& key : order.keys) {
     if (!key.is_version) continue;
     if (key.is_numeric || key.folds_case) return "unsupported key";
     if (host.has(quirk::sort_has_older_version_order)) return "this release has another order";
+    if (host.has(quirk::sort_takes_name_for_suffix)) key.shortest_stem = 0;
   }
   return nullptr;
 }
 
-bool orders_as_c(Host& host, const SortOrder& order, std::string_view text) {
-  if (!collates_as_c(host, text)) return false;
+bool reads_numbers_as_c(Host& host, std::string_view text) {
+  const Locale locale = locale_of(host, Category::numeric);
+  if (locale == Locale::c || locale == Locale::c_utf8) return true;
+  const std::string_view name = only_language_locale(host);
+  return (name.starts_with("en_US") || name.starts_with("en_GB")) && text.find(',') == text.npos;
+}
+
+bool finds_keys_as_c(Host& host, const SortOrder& order, std::string_view text) {
   if (order.keys.empty()) return true;
-  const Locale numeric = locale_of(host, Category::numeric);
+  if (std::ranges::any_of(order.keys, &SortKey::is_numeric) && !reads_numbers_as_c(host, text)) {
+    return false;
+  }
   // Where char is signed, the real sort takes byte 128 for the C locale's lack of a separator.
-  return (numeric == Locale::c || numeric == Locale::c_utf8) && reads_as_c(host, text) &&
-         text.find('\x80') == std::string_view::npos &&
+  return reads_as_c(host, text) && text.find('\x80') == std::string_view::npos &&
          matches_as_c(host, regex::LocaleUse::alphabet);
 }
 
+/// The input's lines, with what they are compared by.
+class SortInput {
+ public:
+  SortInput(Host& host, const SortRequest& request)
+      : host_(host), request_(request), collator_(host) {}
+
+  /// The real one compares texts without making keys for them.
+  std::size_t limit() const {
+    const std::size_t keys = request_.order.keys.size();
+    return largest_sort_input / (collator_.orders_by_bytes() ? 1 + 3 * keys : 8 * (1 + keys));
+  }
+
+  /// Returns null, or the reason to decline.
+  const char* add(std::string_view text) {
+    if (request_.line_end != '\0' && has_nul(text)) return "binary input";
+    if (!collator_.knows(text) || !finds_keys_as_c(host_, request_.order, text)) return "locale";
+    while (!text.empty()) {
+      if (lines_.size() == most_lines) return "large input";
+      lines_.push_back({take_line(text, request_.line_end), lines_.size() + 1});
+    }
+    return nullptr;
+  }
+
+  std::vector<Line>& prepared_lines() {
+    keys_.reserve(lines_.size() * request_.order.width());
+    for (Line& line : lines_) {
+      line.keys = keys_.data() + keys_.size();
+      request_.order.prepare(line.text, collator_, arena_, keys_);
+    }
+    return lines_;
+  }
+
+ private:
+  Host& host_;
+  const SortRequest& request_;
+  Collator collator_;
+  Arena arena_;
+  std::vector<Line> lines_;
+  std::vector<std::string_view> keys_;
+};
+
 const Line* find_disorder(const SortRequest& request, std::span<const Line> lines) {
   for (std::size_t i = 1; i < lines.size(); ++i) {
-    const int order = request.order.compare(lines[i - 1].text, lines[i].text);
+    const int order = request.order.compare(lines[i - 1].keys, lines[i].keys);
     if (order > 0 || (order == 0 && request.is_unique)) return &lines[i];
   }
   return nullptr;
@@ -110,13 +160,13 @@ const Line* find_disorder(const SortRequest& request, std::span<const Line> line
 
 Buffer sorted(const SortRequest& request, std::vector<Line>& lines) {
   std::sort(lines.begin(), lines.end(), [&](const Line& left, const Line& right) {
-    const int order = request.order.compare(left.text, right.text);
+    const int order = request.order.compare(left.keys, right.keys);
     return order != 0 ? order < 0 : left.number < right.number;
   });
   Buffer output;
   for (std::size_t i = 0; i < lines.size(); ++i) {
     if (i == 0 || !request.is_unique ||
-        request.order.compare(lines[i - 1].text, lines[i].text) != 0)
+        request.order.compare(lines[i - 1].keys, lines[i].keys) != 0)
       append_line(output, lines[i].text, request.line_end);
   }
   return output;
@@ -171,23 +221,17 @@ Outcome run_sort(Host& host, Arguments arguments) {
   Options options(host, arguments, "bcfk:no:rst:uVz", sort_options);
   SortRequest request;
   if (const char* reason = read_options(options, request)) return decline(reason);
-  if (const char* reason = check_version_keys(host, request.order)) return decline(reason);
+  if (const char* reason = adapt_version_keys(host, request.order)) return decline(reason);
   Filter filter(host, arguments);
-  // The real one finds each line's first key only once.
-  const std::size_t limit = largest_sort_input / (1 + 3 * request.order.keys.size());
-  if (const char* reason = filter.load(options.operands(), limit)) {
+  SortInput sort_input(host, request);
+  if (const char* reason = filter.load(options.operands(), sort_input.limit())) {
     if (request.only_checks || request.output_path) return decline(reason);
     return filter.fail_to_load(reason, {2, "cannot read: "});
   }
-  std::vector<Line> lines;
   for (const Input& input : filter.inputs()) {
-    if (request.line_end != '\0' && has_nul(input.bytes())) return decline("binary input");
-    if (!orders_as_c(host, request.order, input.bytes())) return decline("locale");
-    for (std::string_view rest = input.bytes(); !rest.empty();) {
-      if (lines.size() == most_lines) return decline("large input");
-      lines.push_back({take_line(rest, request.line_end), lines.size() + 1});
-    }
+    if (const char* reason = sort_input.add(input.bytes())) return decline(reason);
   }
+  std::vector<Line>& lines = sort_input.prepared_lines();
   if (request.only_checks)
     return check_order(host, arguments, options.operands(), request, lines, filter);
   const Buffer output = sorted(request, lines);

@@ -80,14 +80,10 @@ int compare_numbers(const Number& left, const Number& right) {
   return left.is_negative ? -order : order;
 }
 
-int compare_folded(std::string_view left, std::string_view right) {
-  const auto capital = [](char byte) {
-    return static_cast<unsigned char>(is_letter(byte) ? byte & ~0x20 : byte);
-  };
-  for (std::size_t i = 0; i < std::min(left.size(), right.size()); ++i) {
-    if (const int order = capital(left[i]) - capital(right[i]); order != 0) return order;
-  }
-  return compare_sizes(left, right);
+std::string_view in_capitals(std::string_view text, Arena& arena) {
+  std::string folded(text);
+  for (char& byte : folded) byte = static_cast<char>(is_letter(byte) ? byte & ~0x20 : byte);
+  return arena.copy(folded);
 }
 
 /// A tilde comes before the end, and letters come before all other bytes.
@@ -115,12 +111,12 @@ int compare_version_parts(std::string_view left, std::string_view right) {
 }
 
 /// Without suffixes such as ".tar.gz".
-std::string_view stem_of(std::string_view name) {
+std::string_view stem_of(std::string_view name, std::size_t shortest) {
   const auto is_alphabetic = [](char byte) { return is_letter(byte) || byte == '~'; };
   while (true) {
     std::size_t start = name.size();
     while (start > 0 && (is_alphabetic(name[start - 1]) || is_digit(name[start - 1]))) --start;
-    if (start == 0 || start == name.size() || name[start - 1] != '.' ||
+    if (start <= shortest || start == name.size() || name[start - 1] != '.' ||
         !is_alphabetic(name[start])) {
       return name;
     }
@@ -128,20 +124,21 @@ std::string_view stem_of(std::string_view name) {
   }
 }
 
-int compare_versions(std::string_view left, std::string_view right) {
+int compare_versions(std::string_view left, std::string_view right, std::size_t shortest_stem) {
   const auto group = [](std::string_view name) {
     return name.empty() ? 0 : name[0] != '.' ? 4 : name == "." ? 1 : name == ".." ? 2 : 3;
   };
   int order = group(left) - group(right);
-  if (order == 0) order = compare_version_parts(stem_of(left), stem_of(right));
+  if (order == 0)
+    order = compare_version_parts(stem_of(left, shortest_stem), stem_of(right, shortest_stem));
   return order != 0 ? order : compare_version_parts(left, right);
 }
 
 int compare_texts(const SortKey& key, std::string_view left, std::string_view right) {
   if (key.is_reversed) std::swap(left, right);
   if (key.is_numeric) return compare_numbers(Number(left), Number(right));
-  if (key.is_version) return compare_versions(left, right);
-  return key.folds_case ? compare_folded(left, right) : left.compare(right);
+  if (key.is_version) return compare_versions(left, right, key.shortest_stem);
+  return left.compare(right);
 }
 
 }  // namespace
@@ -190,14 +187,22 @@ void SortOrder::inherit(const SortKey& flags) {
   }
 }
 
-int SortOrder::compare(std::string_view left, std::string_view right) const {
+void SortOrder::prepare(std::string_view line, Collator& collator, Arena& arena,
+                        std::vector<std::string_view>& texts) const {
   for (const SortKey& key : keys) {
-    const int order =
-        compare_texts(key, text_of(key, left, separator), text_of(key, right, separator));
-    if (order != 0) return order;
+    const std::string_view text = text_of(key, line, separator);
+    const bool is_collated = !key.is_numeric && !key.is_version;
+    texts.push_back(is_collated ? collator.key(key.folds_case ? in_capitals(text, arena) : text)
+                                : text);
   }
-  if (!keys.empty() && !breaks_ties) return 0;
-  return is_reversed ? right.compare(left) : left.compare(right);
+  texts.push_back(keys.empty() || breaks_ties ? collator.key(line) : "");
+}
+
+int SortOrder::compare(const std::string_view* left, const std::string_view* right) const {
+  for (const SortKey& key : keys) {
+    if (const int order = compare_texts(key, *left++, *right++); order != 0) return order;
+  }
+  return is_reversed ? right->compare(*left) : left->compare(*right);
 }
 
 }  // namespace spry::utilities

@@ -5,6 +5,8 @@
 #include <string_view>
 #include <vector>
 
+#include "shell/utilities/text/collator.hpp"
+
 namespace spry::utilities {
 
 /// Where a key starts or ends. Both numbers count from 1, and 0 means the end of the line or field.
@@ -29,18 +31,26 @@ struct SortKey {
   bool is_numeric = false;
   bool is_reversed = false;
   bool is_version = false;
+  std::size_t shortest_stem = 1;  // What a version keeps if it looks like nothing but suffixes.
 };
 
 /// Reads the value of -k.
 std::optional<SortKey> parse_sort_key(std::string_view text);
 
-/// The order of lines for sort in the C locale.
+/// The order of lines for sort.
 struct SortOrder {
-  /// Gives the flags that stood alone to each key that has none. Call it once, before `compare`.
+  /// Gives the flags that stood alone to each key that has none. Call it once, before `prepare`.
   void inherit(const SortKey& flags);
 
-  /// Negative, zero or positive.
-  int compare(std::string_view left, std::string_view right) const;
+  /// How many texts stand for each line.
+  std::size_t width() const { return keys.size() + 1; }
+
+  /// Appends those texts: one for each key, and one for the whole.
+  void prepare(std::string_view line, Collator& collator, Arena& arena,
+               std::vector<std::string_view>& texts) const;
+
+  /// Of two lines' prepared texts. Negative, zero or positive.
+  int compare(const std::string_view* left, const std::string_view* right) const;
 
   std::vector<SortKey> keys;
   std::optional<char> separator;

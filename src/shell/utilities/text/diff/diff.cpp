@@ -2,6 +2,7 @@
 #include <vector>
 
 #include "shell/utilities/files/operand.hpp"
+#include "shell/utilities/identity/quirks.hpp"
 #include "shell/utilities/list.hpp"
 #include "shell/utilities/support/locale.hpp"
 #include "shell/utilities/support/options.hpp"
@@ -90,6 +91,8 @@ bool append_header(Host& host, Buffer& output, const DiffRequest& request, std::
     if (!has_time || input.is_standard_input() || !diff::is_plain_name(request.name(side))) {
       return false;
     }
+    const bool has_new_file = request.is_absent[0] || request.is_absent[1];
+    if (has_new_file && host.has(quirk::diff_dates_both_files_as_new)) return false;
     const TimeZone zone(host);
     const auto time = zone.at(request.is_absent[side] ? timespec{} : input.status().st_mtim);
     if (!time || !append_time(output, "\t%F %T.%N %z", *time, true)) return false;

@@ -1,6 +1,7 @@
 #include "shell/utilities/text/grep/search.hpp"
 
 #include "shell/utilities/identity/quirks.hpp"
+#include "shell/utilities/support/missing.hpp"
 #include "shell/utilities/text/c_locale.hpp"
 
 namespace spry::utilities::grep {
@@ -23,7 +24,11 @@ const char* Search::compile(Host& host) {
     // The real grep may then skip its input, and even the count.
     if (source.empty() && request_.inverts) return "empty pattern";
     Ref<regex::Regex> pattern = regex::compile_cached(source, request_.pattern_options);
-    if (!pattern || pattern->traits.stray_backslash) return "unsupported pattern";
+    if (!pattern) return "unsupported pattern";
+    if (pattern->traits.stray_backslash && host.has(quirk::grep_may_warn_of_backslash) &&
+        !goes_to_null(host, 2)) {
+      return "a needless backslash";
+    }
     if (pattern->has_back_references && !patterns_.empty() &&
         host.has(quirk::grep_mixes_up_back_references)) {
       return "this release has a fault";

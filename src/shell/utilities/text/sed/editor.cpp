@@ -70,6 +70,19 @@ class Space {
 
 enum class Range : std::uint8_t { unopened, open, closed };
 
+struct RangeState {
+  Range range = Range::unopened;
+  std::uint32_t opened_at = 0;
+};
+
+void change_case(char escape, std::span<char> text) {
+  if (escape == 'E') return;
+  const bool raises = escape == 'U' || escape == 'u';
+  for (char& byte : text) {
+    if (is_letter(byte)) byte = static_cast<char>(raises ? byte & ~0x20 : byte | 0x20);
+  }
+}
+
 /// How a pass through the script ends.
 enum class Ending : std::uint8_t { print, discard, quit };
 
@@ -186,19 +199,24 @@ class Editor {
       case Address::Kind::none: return true;
       case Address::Kind::line: return line_number_ == address.line;
       case Address::Kind::last_line: return !has_input();
+      case Address::Kind::every:
+        return line_number_ >= address.line && (line_number_ - address.line) % address.step == 0;
+      case Address::Kind::later: break;
       case Address::Kind::pattern: return search(address.pattern, regex::Need::existence);
     }
     return false;
   }
 
-  Range& range_of(const Command& command) {
+  RangeState& state_of(const Command& command) {
     ranges_.resize(commands_.size());
     return ranges_[static_cast<std::size_t>(&command - commands_.data())];
   }
 
   /// A numbered line may be passed without the command seeing it, so numbers act as thresholds.
   bool is_in_range(const Command& command) {
-    Range& range = range_of(command);
+    auto& [range, opened_at] = state_of(command);
+    const bool starts_open = command.first.kind == Address::Kind::line && command.first.line == 0;
+    if (starts_open && range == Range::unopened) range = Range::open;
     const bool opens = range != Range::open;
     if (opens) {
       if (command.first.kind == Address::Kind::line
@@ -206,10 +224,13 @@ class Editor {
               : !matches(command.first))
         return false;
       range = Range::open;
+      opened_at = line_number_;
       if (command.last.kind == Address::Kind::pattern) return true;
     }
     if (command.last.kind != Address::Kind::line) {
-      if (matches(command.last)) range = Range::closed;
+      const bool is_counted = command.last.kind == Address::Kind::later;
+      if (is_counted ? line_number_ - opened_at >= command.last.step : matches(command.last))
+        range = Range::closed;
       return true;
     }
     if (line_number_ >= command.last.line) range = Range::closed;
@@ -236,7 +257,7 @@ class Editor {
           if (std::exchange(replaced_, false) == (command.name == 't')) next = command.number;
           break;
         case 'c':
-          if (range_of(command) != Range::open) print(command.text);
+          if (state_of(command).range != Range::open) print(command.text);
           return Ending::discard;
         case 'd': return Ending::discard;
         case 'D':
@@ -344,18 +365,33 @@ class Editor {
     if (command.prints) print_pattern_space();
   }
 
+  void append_in_case(std::string_view text) {
+    scratch_.append(text);
+    if (case_ == 'E' && first_case_ == 'E') return;
+    if (text.empty() && first_case_ != 'E') return give_up("unusual change of case");
+    const std::span<char> added = std::span(scratch_.data(), scratch_.size()).last(text.size());
+    change_case(case_, added);
+    change_case(std::exchange(first_case_, 'E'), added.first(text.empty() ? 0 : 1));
+  }
+
   void append_replacement(const Command& command) {
     if (static_cast<int>(command.highest_group) > last_pattern_->traits.groups)
       return give_up("no such group");
     const std::string_view text = command.text;
     std::size_t copied = 0;
     for (const Insertion& insertion : command.insertions) {
-      scratch_.append(text.substr(copied, insertion.offset - copied));
-      scratch_.append(matcher_.group(insertion.group));
+      if (insertion.offset > copied) append_in_case(text.substr(copied, insertion.offset - copied));
+      if (insertion.case_escape == 0) {
+        append_in_case(matcher_.group(insertion.group));
+      } else {
+        if (first_case_ != 'E') give_up("unusual change of case");
+        (insertion.case_escape >= 'a' ? first_case_ : case_) = insertion.case_escape;
+      }
       copied = insertion.offset;
       if (scratch_.size() > largest_space) break;
     }
-    scratch_.append(text.substr(copied));
+    append_in_case(text.substr(copied));
+    case_ = 'E';
     spend_on(command.insertions.size() * bytes_copied_per_step);
     check_growth(scratch_.size());
   }
@@ -366,12 +402,14 @@ class Editor {
   bool quiet_;
   bool replaced_ = false;
   bool owes_newline_ = false;
+  char case_ = 'E';        // The escape that holds for the rest of a replacement.
+  char first_case_ = 'E';  // And for its next byte.
   std::uint32_t line_number_ = 0;
   Pace pace_;
   regex::Matcher& matcher_ = pace_.matcher();
   std::int64_t work_left_;
   const regex::Regex* last_pattern_ = nullptr;
-  std::vector<Range> ranges_;
+  std::vector<RangeState> ranges_;
   Space pattern_;
   Space hold_;
   Buffer scratch_;

@@ -111,6 +111,17 @@ char Reader::take_escaped() {
   return take();
 }
 
+/// The two digits after \x. Versions differ on whether other bytes keep a special meaning.
+char Reader::control_code(char delimiter) {
+  const char high = take();
+  const char low = take();
+  const std::size_t digit = std::string_view("0123456789abcdefABCDEF").find(low);
+  const std::size_t code = (high == '1' ? 16 : 0) + (digit < 16 ? digit : digit - 6);
+  const bool is_plain = is_one_of(high, "01") && digit != std::string_view::npos;
+  if (!is_plain || code == 0 || code == '\n' || is_name_byte(delimiter)) fail();
+  return static_cast<char>(code);
+}
+
 std::string Reader::pattern(char delimiter, regex::Syntax syntax) {
   std::string text;
   while (peek() != '\n' && peek() != delimiter) {
@@ -127,6 +138,8 @@ std::string Reader::pattern(char delimiter, regex::Syntax syntax) {
         if (is_name_byte(byte) || is_one_of(byte, is_basic ? "$*.^" : "$*.^(){}|+?")) fail();
       } else if (const std::optional<char> control = control_escape(byte)) {
         byte = *control;
+      } else if (byte == 'x') {
+        byte = control_code(delimiter);
       } else {
         text += '\\';
       }
@@ -173,8 +186,13 @@ void Reader::replacement(char delimiter, Command& command) {
       command.text += escaped;
     } else if (is_digit(escaped)) {
       insert(escaped - '0');
+    } else if (escaped == 'x') {
+      command.text += control_code(delimiter);
+    } else if (is_one_of(escaped, "ELUlu")) {
+      insert(0);
+      command.insertions.back().case_escape = escaped;
     } else {
-      if (is_one_of(escaped, "cdoxELUlu")) fail();
+      if (is_one_of(escaped, "cdo")) fail();
       command.text += control_escape(escaped).value_or(escaped);
     }
   }

@@ -49,6 +49,7 @@ class Reader {
   /// The next byte of a delimited text, unless the text ends here.
   std::optional<char> next_before(char delimiter);
   char take_escaped();
+  char control_code(char delimiter);
   void copy_bracket(std::string& pattern);
 
   std::string_view rest_;

@@ -10,6 +10,17 @@ namespace {
 
 constexpr std::size_t largest_footprint = std::size_t{256} << 10;
 
+/// Line 0 may only open a range that a pattern closes. LINE~STEP is only taken alone.
+bool has_plain_addresses(const Command& command) {
+  using enum Address::Kind;
+  const auto is_zero = [](const Address& address) {
+    return address.kind == line && address.line == 0;
+  };
+  if (command.first.kind == every) return command.last.kind == none;
+  if (is_zero(command.first)) return command.last.kind == pattern;
+  return command.last.kind != every && !is_zero(command.last);
+}
+
 class Compiler {
  public:
   Compiler(std::string_view source, regex::Syntax syntax) : reader_(source), syntax_(syntax) {}
@@ -45,9 +56,10 @@ class Compiler {
     command.first = address();
     if (command.first.kind != Address::Kind::none && reader_.skip(',')) {
       reader_.skip_blanks();
-      command.last = address();
+      command.last = reader_.skip('+') ? later_address() : address();
       if (command.last.kind == Address::Kind::none) reader_.fail();
     }
+    if (!has_plain_addresses(command)) reader_.fail();
     command.negated = reader_.skip('!');
     reader_.skip_blanks();
     command.name = reader_.take();
@@ -81,12 +93,24 @@ class Compiler {
     return true;
   }
 
+  std::uint32_t step() {
+    const std::uint32_t lines = reader_.number().value_or(0);
+    if (lines == 0) reader_.fail();
+    return lines;
+  }
+
+  Address later_address() {
+    const std::uint32_t lines = step();
+    reader_.skip_blanks();
+    return {Address::Kind::later, 0, lines, {}};
+  }
+
   Address address() {
     Address result;
     if (const std::optional<std::uint32_t> line = reader_.number()) {
-      if (*line == 0) reader_.fail();
-      result.kind = Address::Kind::line;
+      result.kind = reader_.skip('~') ? Address::Kind::every : Address::Kind::line;
       result.line = *line;
+      if (result.kind == Address::Kind::every) result.step = step();
     } else if (reader_.skip('$')) {
       result.kind = Address::Kind::last_line;
     } else if (reader_.peek() == '/' || reader_.skip('\\')) {
@@ -140,6 +164,9 @@ class Compiler {
     const char delimiter = reader_.delimiter();
     const std::string source = reader_.pattern(delimiter, syntax_);
     reader_.replacement(delimiter, command);
+    if (std::ranges::any_of(command.insertions, &Insertion::case_escape)) {
+      script_->traits.include({.locale_use = regex::LocaleUse::alphabet, .reads_characters = true});
+    }
     bool ignore_case = false;
     for (;;) {
       if (!command.global && reader_.skip('g')) {

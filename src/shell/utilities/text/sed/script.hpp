@@ -16,17 +16,19 @@ namespace spry::utilities::sed_script {
 constexpr char fragment_break = '\0';
 
 struct Address {
-  enum class Kind : std::uint8_t { none, line, last_line, pattern };
+  enum class Kind : std::uint8_t { none, line, last_line, pattern, every, later };
 
   Kind kind = Kind::none;
   std::uint32_t line = 0;
+  std::uint32_t step = 0;     // For `every`, which is LINE~STEP, and `later`, which is +STEP.
   Ref<regex::Regex> pattern;  // Null for the empty pattern, which stands for the last one used.
 };
 
-/// A place in a replacement where part of the match goes.
+/// A place in a replacement where part of the match goes, or where the case changes.
 struct Insertion {
   std::uint32_t offset;
   std::uint32_t group;
+  char case_escape = 0;  // One of E, L, U, l and u, instead of a group.
 };
 
 struct Command {
