@@ -29,6 +29,16 @@ TEXTS: dict[str, Callable[[int], bytes]] = {
     "binary": lambda size: PROSE * (size // len(PROSE)) + b"\0\n",
 }
 COMMANDS = [
+    "awk 1 short",
+    "awk -F : '{ n[$3] += NF } END { for (k in n) print k, n[k] }' prose",
+    "awk '/[a-z]*[a-z]*[0-9][a-z]/' prose",
+    "awk '{ $2 = NR; printf \"%s %.2f\\n\", $0, NR / 3 }' prose",
+    "awk '{ for (i = 1; i <= length; i++) n += substr($0, i, 1) == 1 }' prose",
+    "awk '{ for (i = 0; i < 5; i++) n += i * NR % 7 }' short",
+    "awk '{ gsub(/[a-z]/, \"&&\") } 1' line",
+    "awk '{ print $NF }' binary",
+    "awk '{ print $NF }' line",
+    "gawk '{ n[NR] = $1 } END { print length(n) }' short",
     "cat prose",
     "cat prose prose",
     "cmp prose binary",

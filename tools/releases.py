@@ -14,7 +14,7 @@ import tempfile
 from dataclasses import dataclass
 from pathlib import Path
 
-PACKAGES = ["coreutils", "sed", "grep", "diffutils", "findutils", "mawk", "util-linux"]
+PACKAGES = ["coreutils", "sed", "grep", "diffutils", "findutils", "gawk", "mawk", "util-linux"]
 # What those packages link with. A suite that is newer than the host needs its own.
 LIBRARIES = ["libc6", "libacl1", "libattr1", "libcap2", "libgmp10", "libpcre2-8-0", "libselinux1"]
 NEWER_LIBRARIES = [*LIBRARIES, "libssl3t64", "libsystemd0", "libzstd1", "zlib1g"]

@@ -17,6 +17,8 @@ SCRIPTS = [
     "x=$(printf 'a\\n b\\n' | xargs); echo \"$x\"",
     "echo a >f; echo b >g; cmp -s f g; echo $?; diff f g >/dev/null; echo $?; rm f g",
     "echo b | sort -c; echo $?; printf 'b\\na\\n' | sort -c 2>&1; echo $?",
+    "for n in 1 2; do seq 3 | awk -v n=$n '{ sum += $1 * n } END { print sum }'; done",
+    "seq 3 | awk '{ print >\"f\" } NR == 2 { exit 3 }'; echo $?; cat f; rm f",
     "/bin/echo -n a; /bin/false || /bin/true",
     "(umask 077; mkdir -p t/d; cd t; install -D -m 644 /dev/null p/f; mkdir -m 775 q; cp -Rp p d;"
     " mkdir r; chmod -R g+w d; stat -c '%a %n' p q r d/p d/p/f; cat none 2>/dev/null); rm -r t",

@@ -252,7 +252,7 @@ SPRY_CASES(awk_declines_errors_and_what_it_cannot_take_back) {
                         {{name, "1", "-", "missing"}, "a\n"},
                         {{name, "1"}, std::string("a\0b\n", 4)},
                         {{name, "NR == 2000 { exit }"}, numbered_lines(3000)},
-                        {{name, "{ for (i = 0; i < 20; i++) x += i }"}, numbered_lines(30000)},
+                        {{name, "{ for (i = 0; i < 30; i++) x += i }"}, numbered_lines(30000)},
                         {{name, "1"}, "a\n", {}, {"LANG=ja_JP.eucJP"}},
                         {{name, "1"}, "a\n", {}, {"POSIXLY_CORRECT=1", "WHINY_USERS=1"}},
                         {.arguments = {name, "1"}, .input = "a\n", .sink = Sink::closed},

@@ -10,7 +10,7 @@
 namespace spry::regex {
 
 /// Remembers what recent source texts compiled to, in bounded memory. T has `footprint()`.
-template <typename T>
+template <typename T, std::size_t capacity = std::size_t{256} << 10>
 class Cache {
  public:
   /// The process's cache of T. It is made on first use and never destroyed, so it costs nothing
@@ -48,7 +48,6 @@ class Cache {
 
  private:
   static constexpr std::size_t slots = 64;
-  static constexpr std::size_t capacity = std::size_t{256} << 10;
 
   struct Entry {
     std::string source;

@@ -17,6 +17,9 @@ namespace {
 
 constexpr std::size_t longest_program = std::size_t{256} << 10;
 
+// Large enough for the programs of config.status.
+using ProgramCache = regex::Cache<Program, std::size_t{2} << 20>;
+
 struct Setting {
   std::string_view name;
   std::string_view escaped;
@@ -48,7 +51,7 @@ void check_environment(Context& context) {
 
 void add_program_file(Context& context, std::string_view path, std::string& text) {
   const bool is_searched = context.is_gawk() && context.host.environment("AWKPATH") != nullptr;
-  if (path == "-" || (is_searched && path.find('/') == path.npos))
+  if (is_special_name(path) || (is_searched && path.find('/') == path.npos))
     refuse(doubtful_operand.declined);
   Input input;
   if (const char* reason = input.load(context.host, path, longest_program - text.size()))
@@ -91,9 +94,9 @@ Outcome run(Host& host, Arguments arguments) {
   Invocation invocation;
   read_invocation(context, arguments.subspan(1), invocation);
   context.admit(invocation.source);
-  const Ref<Program> program = regex::Cache<Program>::instance().get(
-      invocation.source, static_cast<unsigned>(context.dialect),
-      [&] { return compile(invocation.source, context.dialect); });
+  const Ref<Program> program =
+      ProgramCache::instance().get(invocation.source, static_cast<unsigned>(context.dialect),
+                                   [&] { return compile(invocation.source, context.dialect); });
   if (program->refusal != nullptr) return decline(program->refusal);
   const std::string_view name = last_component(arguments[0]);
   Streams streams(context);

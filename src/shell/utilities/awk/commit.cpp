@@ -15,6 +15,7 @@ namespace spry::utilities::awk {
 namespace {
 
 constexpr int fatal_status = 2;
+constexpr const char* input_left_unread = "input left unread";
 
 int complain_as_mawk(Host& host, std::string_view program, std::string_view file, int error) {
   const std::string_view quote = host.has(quirk::mawk_quotes_file_names) ? "\"" : "";
@@ -27,13 +28,15 @@ int complain_as_mawk(Host& host, std::string_view program, std::string_view file
 
 /// The real programs read by blocks, and give nothing back.
 std::size_t Streams::input_taken() const {
+  for (const auto& source : sources_) {
+    if (source->is_pipe && !source->reader.has_taken_all()) refuse(input_left_unread);
+  }
   if (standard_input_ == nullptr) return 0;
   const Reader& reader = standard_input_->reader;
-  if (reader.size() <= Reader::block_size || reader.position() == reader.size())
-    return reader.size();
+  if (reader.has_taken_all()) return reader.size();
   const auto block = static_cast<std::size_t>(standard_input_->input.status().st_blksize);
   const bool is_usual = block == 0 || block == Reader::block_size;
-  if (reader.position() >= Reader::block_size || !is_usual) refuse("input left unread");
+  if (reader.position() >= Reader::block_size || !is_usual) refuse(input_left_unread);
   return Reader::block_size;
 }
 

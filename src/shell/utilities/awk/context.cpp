@@ -33,8 +33,7 @@ Context::Context(Host& shell, Dialect language) : host(shell), dialect(language)
 }
 
 void Context::foresee(std::int64_t then, double times) const {
-  // Beyond this, what the real program gains on some kinds of work could outweigh its start.
-  const double worthwhile = is_gawk() ? budget / 2 : budget / 4;
+  constexpr double worthwhile = 0.75 * budget;  // The rest allows for a wrong guess.
   if (static_cast<double>(then - steps_left()) * times > worthwhile) refuse(long_work);
 }
 
@@ -84,6 +83,7 @@ void Context::admit(std::string_view text) {
 }
 
 void Context::check_ascii(std::string_view text) {
+  spend_on_scan(text.size());
   if (!utf8::is_ascii(text)) refuse(unknown_locale);
 }
 
@@ -107,7 +107,6 @@ bool Context::search(const Pattern& pattern, std::string_view text, regex::Need 
                      std::size_t from) {
   if (has_wide_text_ && pattern.regex->traits.reads_characters) {
     if (!pattern.is_ascii) refuse(unknown_locale);
-    spend_on_bytes(text.size());
     check_ascii(text);
   }
   const regex::Verdict verdict = matcher_.search(*pattern.regex, text, need, from);

@@ -23,14 +23,15 @@ class Context {
 
   bool is_gawk() const { return dialect == Dialect::gawk; }
 
-  void spend(std::size_t steps) {
+  [[gnu::always_inline]] void spend(std::size_t steps) {
     if (!matcher_.spend(steps)) refuse(long_work);
   }
   void spend_on_bytes(std::size_t size) { spend(size / bytes_per_step); }
+  void spend_on_scan(std::size_t size) { spend(size / bytes_scanned_per_step); }
   std::int64_t steps_left() const { return matcher_.budget(); }
 
   /// Whatever repeats calls this, so that other stages run and signals act.
-  void tick() {
+  [[gnu::always_inline]] void tick() {
     if (steps_left() > next_tick_) return;
     next_tick_ = steps_left() - steps_per_tick;
     host.tick();
@@ -54,7 +55,7 @@ class Context {
   void admit(std::string_view text);
 
   /// Refuses unless each byte of `text` is a character to the real program.
-  void require_bytes(std::string_view text) const {
+  void require_bytes(std::string_view text) {
     if (has_wide_text_) check_ascii(text);
   }
 
@@ -78,6 +79,7 @@ class Context {
 
  private:
   static constexpr std::size_t bytes_per_step = 8;
+  static constexpr std::size_t bytes_scanned_per_step = 32;
   static constexpr std::size_t remembered = 8;
   static constexpr std::int64_t steps_per_tick = 300'000;
 
@@ -92,7 +94,7 @@ class Context {
     Ref<Pattern> compiled;
   };
 
-  static void check_ascii(std::string_view text);
+  void check_ascii(std::string_view text);
   bool search(const Pattern& pattern, std::string_view text, regex::Need need, std::size_t from);
 
   regex::Matcher matcher_{budget};

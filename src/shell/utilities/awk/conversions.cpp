@@ -16,6 +16,7 @@ std::optional<double> Conversions::as_numeric(const Value& value) const {
       break;
     case Value::Kind::input: break;
   }
+  context_.spend_on_scan(value.size);
   return whole_number(value.text(), context_.dialect);
 }
 
@@ -29,7 +30,7 @@ bool Conversions::truth(const Value& value) const {
 bool Conversions::compare(Op op, const Value& left, const Value& right) {
   const auto as_text = [&] {
     const std::string_view first = text(left);
-    context_.spend(first.size() / 32);
+    context_.spend_on_scan(first.size());
     return satisfies(op, first.compare(text(right)), 0);
   };
   if (left.kind == Value::Kind::string || right.kind == Value::Kind::string) return as_text();

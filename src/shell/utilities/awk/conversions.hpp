@@ -11,7 +11,7 @@
 namespace spry::utilities::awk {
 
 /// `op` is a comparison.
-inline bool satisfies(Op op, double left, double right) {
+[[gnu::always_inline]] inline bool satisfies(Op op, double left, double right) {
   switch (op) {
     case Op::less: return left < right;
     case Op::less_or_equal: return left <= right;
@@ -28,7 +28,9 @@ class Conversions {
   explicit Conversions(Context& context) : context_(context) {}
 
   double number(const Value& value) const {
-    return value.is_number() ? value.number : leading_number(value.text(), context_.dialect);
+    if (value.is_number()) return value.number;
+    context_.spend_on_scan(value.size);
+    return leading_number(value.text(), context_.dialect);
   }
   std::string_view text(const Value& value) {
     return value.is_number() ? text_of_number(value.number) : value.text();

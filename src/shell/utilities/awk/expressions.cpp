@@ -15,6 +15,11 @@ constexpr bool is_test(Op op) {
   return (op >= Op::less && op <= Op::logical_or) || op == Op::regex || op == Op::has_element;
 }
 
+/// Whether it is a variable that can be assigned to with no further effect.
+[[gnu::always_inline]] inline bool is_plain_variable(const Node& node) {
+  return node.op == Op::variable && (node.symbol->is_local || node.symbol->slot >= special::ors);
+}
+
 double remainder_of(double left, double right) {
   if (left > 0 && left <= largest_int && right >= 1 && right <= largest_int) {
     const auto dividend = static_cast<std::uint32_t>(left);
@@ -32,7 +37,7 @@ Value Machine::compute(const Node& node) {
   switch (node.op) {
     case Op::constant: return node.value;
     case Op::variable: return load(place(node));
-    case Op::field: return record_.field(field_index(node));
+    case Op::field: return field(node);
     case Op::element: return element(node);
     case Op::group: return evaluate(*node.first);
     case Op::assign: return assign(node);
@@ -60,54 +65,63 @@ double Machine::compute_number(const Node& node) {
   return arithmetic(node.op, left, number(*node.second));
 }
 
-double Machine::arithmetic(Op op, double left, double right) {
-  constexpr std::size_t steps_to_raise = 30;
-  double result = 0;
-  switch (op) {
-    case Op::add: result = left + right; break;
-    case Op::subtract: result = left - right; break;
-    case Op::multiply: result = left * right; break;
-    case Op::divide: result = left / right; break;
-    case Op::modulo: result = remainder_of(left, right); break;
-    default: context_.spend(steps_to_raise); result = power(left, right, context_.dialect);
-  }
+[[gnu::always_inline]] inline double Machine::arithmetic(Op op, double left, double right) {
+  const double result = op == Op::add        ? left + right
+                        : op == Op::subtract ? left - right
+                        : op == Op::multiply ? left * right
+                                             : costly_arithmetic(op, left, right);
   if (!std::isfinite(result)) refuse("infinity or NaN");
   return result;
 }
 
-bool Machine::test(const Node& node) {
-  switch (node.op) {
-    case Op::group: return test(*node.first);
-    case Op::regex: return context_.matches(*node.pattern, convert_.text(record_.whole()));
-    case Op::has_element: {
-      Array& elements = array(*node.symbol);
-      return elements.find(subscript(node.first, elements)) != nullptr;
-    }
-    case Op::matches: {
-      const std::string_view subject = text(*node.first);
-      return context_.matches(*pattern(*node.second), subject);
-    }
-    case Op::logical_not: return !test(*node.first);
-    case Op::logical_and: return test(*node.first) && test(*node.second);
-    case Op::logical_or: return test(*node.first) || test(*node.second);
-    case Op::range: return is_in_range(node);
-    default: break;
-  }
-  if (is_test(node.op)) return compare(node);
-  const Value value = evaluate(node);
-  return value.is_number() ? value.number != 0 : convert_.truth(value);
+double Machine::costly_arithmetic(Op op, double left, double right) {
+  constexpr std::size_t steps_to_raise = 30;
+  if (op != Op::raise) return op == Op::divide ? left / right : remainder_of(left, right);
+  context_.spend(steps_to_raise);
+  return power(left, right, context_.dialect);
 }
 
-bool Machine::compare(const Node& node) {
+[[gnu::always_inline]] inline bool Machine::compare(const Node& node) {
   const Value left = evaluate(*node.first);
   const Value right = evaluate(*node.second);
   if (left.is_number() && right.is_number()) return satisfies(node.op, left.number, right.number);
   return convert_.compare(node.op, left, right);
 }
 
+bool Machine::test(const Node& node) {
+  if (node.op >= Op::less && node.op <= Op::greater) return compare(node);
+  switch (node.op) {
+    case Op::group: return test(*node.first);
+    case Op::regex:
+    case Op::has_element:
+    case Op::matches: return look_for(node);
+    case Op::logical_not: return !test(*node.first);
+    case Op::logical_and: return test(*node.first) && test(*node.second);
+    case Op::logical_or: return test(*node.first) || test(*node.second);
+    case Op::range: return is_in_range(node);
+    default: break;
+  }
+  const Value value = evaluate(node);
+  return value.is_number() ? value.number != 0 : convert_.truth(value);
+}
+
+bool Machine::look_for(const Node& node) {
+  if (node.op == Op::regex) return context_.matches(*node.pattern, convert_.text(record_.whole()));
+  if (node.op == Op::has_element) {
+    Array& elements = array(*node.symbol);
+    return elements.find(subscript(node.first, elements)) != nullptr;
+  }
+  const std::string_view subject = text(*node.first);
+  return context_.matches(*pattern(*node.second), subject);
+}
+
 // mawk finds the target of an assignment first, and gawk finds it last.
 
 Value Machine::assign(const Node& node) {
+  if (is_plain_variable(*node.first)) {
+    const Value value = evaluate(*node.second);
+    return variable(*node.first->symbol).value = value;
+  }
   Place target;
   if (!context_.is_gawk()) target = place(*node.first);
   const Value value = evaluate(*node.second);
@@ -117,26 +131,23 @@ Value Machine::assign(const Node& node) {
 }
 
 double Machine::update(const Node& node) {
-  const auto change = [&](double old, double amount) {
-    return arithmetic(node.detail, old, amount);
-  };
-  const bool gives_old = node.op == Op::post_update;
-  if (node.first->op == Op::variable &&
-      (node.first->symbol->is_local || node.first->symbol->slot >= special::ors)) {
-    const double amount = number(*node.second);
-    Value& cell = variable(*node.first->symbol).value;
-    const double old = convert_.number(cell);
-    cell = Value::of(change(old, amount));
-    return gives_old ? old : cell.number;
-  }
+  if (!is_plain_variable(*node.first)) return update_place(node);
+  const double amount = number(*node.second);
+  Value& cell = variable(*node.first->symbol).value;
+  if (!cell.is_number()) cell = Value::of(convert_.number(cell));
+  const double old = std::exchange(cell.number, arithmetic(node.detail, cell.number, amount));
+  return node.op == Op::post_update ? old : cell.number;
+}
+
+double Machine::update_place(const Node& node) {
   Place target;
   if (!context_.is_gawk()) target = place(*node.first);
   const double amount = number(*node.second);
   if (context_.is_gawk()) target = place(*node.first);
   const double old = convert_.number(load(target));
-  const double result = change(old, amount);
+  const double result = arithmetic(node.detail, old, amount);
   store(target, Value::of(result));
-  return gives_old ? old : result;
+  return node.op == Op::post_update ? old : result;
 }
 
 std::size_t Machine::push_values(const Node* list) {
@@ -155,7 +166,7 @@ Value Machine::concatenation(const Node* list, const Value* joint) {
     if (joint != nullptr && !parts_.empty()) parts_.push_back(convert_.text(*joint));
     parts_.push_back(convert_.text(part));
   }
-  operands_.resize(base);
+  drop_values(base);
   return Value::of(context_.join(parts_));
 }
 

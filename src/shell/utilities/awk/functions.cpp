@@ -106,7 +106,7 @@ double Machine::index(const Node& node) {
   const std::string_view sought = text(*node.second);
   if (sought.empty()) refuse(disputed);
   const std::size_t place = find_text(subject, sought);
-  context_.spend(std::min(place, subject.size()) / 16);
+  context_.spend_on_scan(std::min(place, subject.size()));
   if (place == subject.npos) return 0;
   context_.require_bytes(subject.substr(0, place));
   return static_cast<double>(place + 1);
@@ -201,7 +201,7 @@ std::string_view Machine::sprintf(const Node& node) {
   const std::size_t base = push_values(node.first);
   scratch_.clear();
   convert_.append_formatted(scratch_, std::span(operands_).subspan(base));
-  operands_.resize(base);
+  drop_values(base);
   if (scratch_.size() > longest_in_mawk && !context_.is_gawk()) refuse(run_time_error);
   return context_.keep(scratch_.view());
 }

@@ -15,7 +15,8 @@
 
 namespace spry::utilities::awk {
 
-/// Walks a program's tree. Any of its functions may refuse.
+/// Walks a program's tree. Any of its functions may refuse. Those that dispatch are kept small, by
+/// `noinline` on the rest, since every node pays for their frames.
 class Machine {
  public:
   /// `operands` become ARGV, after the program's `name`.
@@ -60,34 +61,34 @@ class Machine {
   void import_environment();
   void run_rules();
   std::optional<std::string_view> next_record();
-  bool open_next_operand();
+  [[gnu::noinline]] bool open_next_operand();
   void open_main(std::string_view name);
   Value& global(special::Slot slot) { return globals_[slot].value; }
 
   // variables.cpp
-  Variable& variable(const Symbol& symbol) {
+  [[gnu::always_inline]] Variable& variable(const Symbol& symbol) {
     return (symbol.is_local ? locals_ : globals_)[symbol.slot];
   }
-  static bool is_field_count(const Symbol& symbol) {
+  [[gnu::always_inline]] static bool is_field_count(const Symbol& symbol) {
     return symbol.slot == special::nf && !symbol.is_local;
   }
   Array& array(const Symbol& symbol);
   Value subscript(const Node* list, Array& array);
-  Value element(const Node& node);
-  std::size_t field_index(const Node& node);
+  [[gnu::noinline]] Value element(const Node& node);
+  [[gnu::noinline]] Value field(const Node& node);
   Place place(const Node& target);
   Value load(const Place& place);
   void store(const Place& place, const Value& value);
-  void store_special(special::Slot slot, const Value& value);
+  [[gnu::noinline]] void store_special(special::Slot slot, const Value& value);
 
   // expressions.cpp
-  Value evaluate(const Node& node) {
+  [[gnu::always_inline]] Value evaluate(const Node& node) {
     if (node.op == Op::constant) return node.value;
     if (node.op == Op::variable && !is_field_count(*node.symbol))
       return variable(*node.symbol).value;
-    return compute(node);
+    return node.op == Op::field ? field(node) : compute(node);
   }
-  double number(const Node& node) {
+  [[gnu::always_inline]] double number(const Node& node) {
     if (node.op == Op::constant && node.value.is_number()) return node.value.number;
     if (node.op == Op::variable && variable(*node.symbol).value.is_number())
       return variable(*node.symbol).value.number;
@@ -98,37 +99,47 @@ class Machine {
   double compute_number(const Node& node);
   bool test(const Node& node);
   bool compare(const Node& node);
+  [[gnu::noinline]] bool look_for(const Node& node);
   double arithmetic(Op op, double left, double right);
-  Value assign(const Node& node);
+  [[gnu::noinline]] double costly_arithmetic(Op op, double left, double right);
+  [[gnu::noinline]] Value assign(const Node& node);
   double update(const Node& node);
-  Value concatenation(const Node* list, const Value* joint = nullptr);
+  [[gnu::noinline]] double update_place(const Node& node);
+  [[gnu::noinline]] Value concatenation(const Node* list, const Value* joint = nullptr);
   Ref<Pattern> pattern(const Node& node);
-  Value call(const Node& node);
-  double getline(const Node& node);
+  [[gnu::noinline]] Value call(const Node& node);
+  [[gnu::noinline]] double getline(const Node& node);
 
   /// Puts the values of a list on top of `operands_`, and gives the place of the first.
   std::size_t push_values(const Node* list);
+  void drop_values(std::size_t base) {
+    operands_.erase(operands_.begin() + static_cast<std::ptrdiff_t>(base), operands_.end());
+  }
 
   // functions.cpp
-  Value builtin(const Node& node);
-  double mathematics(const Node& node);
+  [[gnu::noinline]] Value builtin(const Node& node);
+  [[gnu::noinline]] double mathematics(const Node& node);
   double length(const Node& operand);
   double index(const Node& node);
   double match(const Node& node);
-  double split(const Node& node);
-  double substitute(const Node& node);
+  [[gnu::noinline]] double split(const Node& node);
+  [[gnu::noinline]] double substitute(const Node& node);
   std::string_view substring(const Node& node);
   std::string_view change_case(const Node& node);
   std::string_view sprintf(const Node& node);
 
   // statements.cpp
   Flow execute(const Node& node);
+  [[gnu::noinline]] void remove(const Node& node);
+  [[gnu::noinline]] Flow leave(const Node& node);
   bool holds(const Node& condition);
-  bool is_in_range(const Node& node);
-  Flow loop(const Node& node);
-  void foresee_loop(const Node& node, std::int64_t steps_before, std::size_t turns);
-  Flow for_in(const Node& node);
-  void print(const Node& node);
+  [[gnu::noinline]] bool is_in_range(const Node& node);
+  [[gnu::noinline]] Flow loop(const Node& node);
+  [[gnu::noinline]] void foresee_loop(const Node& node, std::int64_t steps_before,
+                                      std::size_t turns);
+  [[gnu::noinline]] Flow for_in(const Node& node);
+  [[gnu::noinline]] void print(const Node& node);
+  void append_item(Buffer& to, const Value& value, special::Slot ending);
 
   const Program& program_;
   Context& context_;

@@ -1,7 +1,5 @@
 #include "shell/utilities/awk/reader.hpp"
 
-#include <algorithm>
-
 #include "base/text.hpp"
 
 namespace spry::utilities::awk {
@@ -13,22 +11,10 @@ Terminator::Terminator(Context& context, std::string_view text) : text_(text) {
   if (pattern_->has_assertion || pattern_->regex->first.accepts) refuse(disputed);
 }
 
-std::string_view Reader::cut(std::size_t start, std::size_t end) {
-  const std::string_view record = rest_.substr(0, start);
-  rest_.remove_prefix(std::min(end, rest_.size()));
-  return record;
-}
-
-std::optional<std::string_view> Reader::next(Context& context, const Terminator& terminator) {
-  if (rest_.empty()) return std::nullopt;
-  if (terminator.is_paragraph()) return next_paragraph();
-  if (!terminator.pattern_) {
-    const std::size_t end = std::min(rest_.find(terminator.text_[0]), rest_.size());
-    return cut(end, end + 1);
-  }
+std::optional<std::string_view> Reader::next_match(Context& context, const Pattern& pattern) {
   // The real programs match within what they have read so far.
-  if (size_ >= block_size && !terminator.pattern_->regex->is_literal) refuse(disputed);
-  if (!context.find(*terminator.pattern_, rest_)) return cut(rest_.size(), rest_.size());
+  if (size_ >= block_size && !pattern.regex->is_literal) refuse(disputed);
+  if (!context.find(pattern, rest_)) return cut(rest_.size(), rest_.size());
   return cut(context.start(), context.end());
 }
 

@@ -1,6 +1,8 @@
 #pragma once
 
+#include <algorithm>
 #include <cstddef>
+#include <cstring>
 #include <optional>
 #include <string_view>
 
@@ -32,13 +34,33 @@ class Reader {
   Reader() = default;
   explicit Reader(std::string_view text) : rest_(text), size_(text.size()) {}
 
-  std::optional<std::string_view> next(Context& context, const Terminator& terminator);
+  [[gnu::always_inline]] std::optional<std::string_view> next(Context& context,
+                                                              const Terminator& terminator) {
+    if (rest_.empty()) return std::nullopt;
+    if (terminator.text_.size() != 1)
+      return terminator.is_paragraph() ? next_paragraph()
+                                       : next_match(context, *terminator.pattern_);
+    const void* found = std::memchr(rest_.data(), terminator.text_[0], rest_.size());
+    const std::size_t end =
+        found == nullptr ? rest_.size()
+                         : static_cast<std::size_t>(static_cast<const char*>(found) - rest_.data());
+    return cut(end, end + 1);
+  }
 
   std::size_t size() const { return size_; }
   std::size_t position() const { return size_ - rest_.size(); }
 
+  /// Whether the real program would have read to the end by now.
+  bool has_taken_all() const { return size_ <= block_size || rest_.empty(); }
+
  private:
-  std::string_view cut(std::size_t start, std::size_t end);
+  [[gnu::always_inline]] std::string_view cut(std::size_t start, std::size_t end) {
+    const std::string_view record(rest_.data(), start);
+    rest_.remove_prefix(std::min(end, rest_.size()));
+    return record;
+  }
+
+  std::optional<std::string_view> next_match(Context& context, const Pattern& pattern);
   std::optional<std::string_view> next_paragraph();
 
   std::string_view rest_;

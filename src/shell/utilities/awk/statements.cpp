@@ -26,6 +26,11 @@ Machine::Flow Machine::run_list(const Node* statements) {
   return Flow::normal;
 }
 
+[[gnu::always_inline]] inline bool Machine::holds(const Node& condition) {
+  context_.spend(condition.weight);
+  return test(condition);
+}
+
 Machine::Flow Machine::execute(const Node& node) {
   switch (node.op) {
     case Op::block: return run_list(node.first);
@@ -40,33 +45,34 @@ Machine::Flow Machine::execute(const Node& node) {
     case Op::continue_loop: return Flow::continue_loop;
     case Op::next: return Flow::next;
     case Op::next_file: return Flow::next_file;
-    default: break;
-  }
-  context_.spend(node.weight);
-  switch (node.op) {
+    case Op::exit:
+    case Op::return_value: return leave(node);
     case Op::update:
     case Op::post_update: update(node); break;
+    case Op::assign: assign(node); break;
     case Op::print:
     case Op::printf: print(node); break;
-    case Op::remove: {
-      Array& elements = array(*node.symbol);
-      node.first == nullptr ? elements.clear() : elements.remove(subscript(node.first, elements));
-      break;
-    }
-    case Op::exit:
-      if (node.first != nullptr) status_ = to_int(number(*node.first)) & 0xFF;
-      return Flow::exit;
-    case Op::return_value:
-      returned_ = node.first == nullptr ? Value() : evaluate(*node.first);
-      return Flow::returned;
+    case Op::remove: remove(node); break;
     default: compute(node);
   }
+  context_.spend(node.weight);
   return Flow::normal;
 }
 
-bool Machine::holds(const Node& condition) {
-  context_.spend(condition.weight);
-  return test(condition);
+Machine::Flow Machine::leave(const Node& node) {
+  context_.spend(node.weight);
+  if (node.op == Op::return_value) {
+    returned_ = node.first == nullptr ? Value() : evaluate(*node.first);
+    return Flow::returned;
+  }
+  if (node.first != nullptr) status_ = to_int(number(*node.first)) & 0xFF;
+  return Flow::exit;
+}
+
+void Machine::remove(const Node& node) {
+  Array& elements = array(*node.symbol);
+  if (node.first == nullptr) return elements.clear();
+  elements.remove(subscript(node.first, elements));
 }
 
 bool Machine::is_in_range(const Node& node) {
@@ -125,7 +131,20 @@ Machine::Flow Machine::for_in(const Node& node) {
   return Flow::normal;
 }
 
+[[gnu::always_inline]] inline void Machine::append_item(Buffer& to, const Value& value,
+                                                        special::Slot ending) {
+  const Value& separator = global(ending);
+  if (separator.is_number() && !convert_.has_one_text(separator)) refuse(disputed);
+  context_.spend_on_bytes(std::size_t{value.size} + separator.size + 1);
+  convert_.append(to, value);
+  if (separator.size == 1) return to.push_back(separator.data[0]);
+  convert_.append(to, separator);
+}
+
 void Machine::print(const Node& node) {
+  if (node.op == Op::print && node.second == nullptr && node.first->next == nullptr) {
+    return append_item(streams_.standard_output(), evaluate(*node.first), special::ors);
+  }
   const bool names_file_first = context_.is_gawk();
   std::string_view name;
   if (node.second != nullptr && names_file_first) name = text(*node.second);
@@ -138,14 +157,10 @@ void Machine::print(const Node& node) {
     convert_.append_formatted(to, values);
   } else {
     for (const Value& value : values) {
-      const Value& ending = global(&value == &values.back() ? special::ors : special::ofs);
-      if (!convert_.has_one_text(ending)) refuse(disputed);
-      context_.spend_on_bytes(std::size_t{value.size} + ending.size);
-      convert_.append(to, value);
-      convert_.append(to, ending);
+      append_item(to, value, &value == &values.back() ? special::ors : special::ofs);
     }
   }
-  operands_.resize(base);
+  drop_values(base);
 }
 
 }  // namespace spry::utilities::awk

@@ -20,12 +20,6 @@ constexpr const char* input_is_output = "input is also output";
 
 bool names_standard_input(std::string_view name) { return name == "-" || name == "/dev/stdin"; }
 
-/// gawk has meanings of its own for some names under /dev, and for /inet.
-bool is_special_name(std::string_view name) {
-  if (name == "/dev/null" || name.starts_with("/dev/shm/")) return false;
-  return name.empty() || name == "-" || name.starts_with("/dev/") || name.starts_with("/inet");
-}
-
 /// Two files that do not exist yet are told apart only by their last names.
 bool might_be(const Sink& sink, std::string_view name, const struct stat& status) {
   if (status.st_mode != 0) return S_ISREG(status.st_mode) && is_same_file(sink.status, status);
@@ -35,6 +29,11 @@ bool might_be(const Sink& sink, std::string_view name, const struct stat& status
 
 }  // namespace
 
+bool is_special_name(std::string_view name) {
+  if (name == "/dev/null" || name.starts_with("/dev/shm/")) return false;
+  return name.empty() || name == "-" || name.starts_with("/dev/") || name.starts_with("/inet");
+}
+
 std::string_view Streams::terminated(std::string_view name) {
   const std::string_view parts[] = {name, {"", 1}};
   return context_.join(parts).substr(0, name.size());
@@ -42,7 +41,9 @@ std::string_view Streams::terminated(std::string_view name) {
 
 Source& Streams::load(std::string_view name) {
   const bool is_standard = names_standard_input(name);
-  if (is_standard ? standard_input_ != nullptr : is_special_name(name)) refuse(unusual_file);
+  const bool is_descriptor = name.starts_with("/dev/fd/") && name != "/dev/fd/0";
+  if (is_standard ? standard_input_ != nullptr : is_special_name(name) && !is_descriptor)
+    refuse(unusual_file);
   if (sources_.size() == most_sources) refuse("many operands");
   context_.spend(steps_to_open);
   Source& source = *sources_.emplace_back(std::make_unique<Source>());
@@ -50,6 +51,11 @@ Source& Streams::load(std::string_view name) {
   const char* reason = source.input.load(context_.host, operand, most_bytes_loaded - bytes_loaded_);
   if (reason != nullptr) refuse(reason);
   if (is_standard) standard_input_ = &source;
+  source.is_pipe = is_descriptor;
+  for (const auto& earlier : sources_) {
+    const bool is_same = is_same_file(earlier->input.status(), source.input.status());
+    if (earlier->is_pipe && is_same && earlier.get() != &source) refuse(unusual_file);
+  }
   bytes_loaded_ += source.input.bytes().size();
   for (const auto& sink : sinks_) {
     if (source.input.is_regular_file() && is_same_file(sink->status, source.input.status()))

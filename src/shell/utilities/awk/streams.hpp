@@ -12,11 +12,15 @@
 
 namespace spry::utilities::awk {
 
+/// Whether an awk may have a meaning of its own for the name of a file.
+bool is_special_name(std::string_view name);
+
 /// An input, which is loaded whole when it is opened.
 struct Source {
   std::string_view name;  // Empty once it is closed, and for the main input.
   Input input;
   Reader reader;
+  bool is_pipe = false;      // It was named /dev/fd/N, and the host will empty it.
   bool is_finished = false;  // It will not be read again.
 };
 

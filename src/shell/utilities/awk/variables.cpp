@@ -48,11 +48,13 @@ Value Machine::element(const Node& node) {
   return std::exchange(cell, Value::of("", Value::Kind::doubtful));
 }
 
-std::size_t Machine::field_index(const Node& node) { return as_field_number(number(*node.first)); }
+Value Machine::field(const Node& node) {
+  return record_.field(as_field_number(number(*node.first)));
+}
 
 Machine::Place Machine::place(const Node& target) {
   if (target.op == Op::variable) return {&variable(*target.symbol).value};
-  if (target.op == Op::field) return {nullptr, field_index(target)};
+  if (target.op == Op::field) return {nullptr, as_field_number(number(*target.first))};
   Array& elements = array(*target.symbol);
   Value* cell = &elements.at(subscript(target.first, elements));
   return {cell, elements.generation(), &elements};
