@@ -26,6 +26,18 @@ SPRY_CASES(nproc_agrees_with_gnu) {
   expect_declined(check, {}, {"nproc --all", "nproc x"});
 }
 
+SPRY_CASES(pwd_and_tty_agree_with_gnu) {
+  compare_generated(check, "pwd", 15, 1, [](Random& random) {
+    return Call{words(random.pick({"", "-P"})), "", {}, {"PWD=/"}};
+  });
+  compare_generated(check, "tty", 25, 0.3, [](Random& random) {
+    Call call = {words(random.pick({"", "-s"})), "left alone"};
+    call.source = random.pick({Source::pipe, Source::file, Source::terminal});
+    return call;
+  });
+  expect_declined(check, {{}, "", {}, {"POSIXLY_CORRECT="}}, {"pwd", "pwd -L", "tty x"});
+}
+
 SPRY_CASES(hostname_agrees_with_debians) {
   compare_generated(check, "hostname", 20, 1, [](Random& random) {
     return Call{words(random.pick({"", "-s", "--short"}))};

@@ -47,6 +47,7 @@
   ROW(od, coreutils, only_prints, 1)        \
   ROW(paste, coreutils, only_prints, 1)     \
   ROW(printf, coreutils, only_prints, 1)    \
+  ROW(pwd, coreutils, only_prints, 1)       \
   ROW(readlink, coreutils, only_prints, 1)  \
   ROW(realpath, coreutils, only_prints, 1)  \
   ROW(rm, coreutils, changes_files, 1)      \
@@ -65,6 +66,7 @@
   ROW(tput, ncurses, only_prints, 0)        \
   ROW(tr, coreutils, only_prints, 1)        \
   ROW(true, coreutils, only_prints, 1)      \
+  ROW(tty, coreutils, only_prints, 3)       \
   ROW(uname, coreutils, only_prints, 1)     \
   ROW(uniq, coreutils, only_prints, 1)      \
   ROW(wc, coreutils, only_prints, 1)        \

@@ -33,7 +33,7 @@ struct CopyStep {
 class CopyPlan final : private TreeWalk {
  public:
   CopyPlan(Surveyor& surveyor, const CopyRequest& request)
-      : surveyor_(surveyor), request_(request) {}
+      : TreeWalk(most_copies), surveyor_(surveyor), request_(request) {}
 
   /// Returns null, or the reason to decline.
   const char* add(const Placement& placement, const Operand& source);
@@ -44,6 +44,8 @@ class CopyPlan final : private TreeWalk {
   std::vector<CopyStep>& steps() { return steps_; }
 
  private:
+  static constexpr int most_copies = 250;
+
   bool enter(const Entry& entry) override;
   bool leave(const Entry& entry) override;
   const char* judge(const CopyStep& step);

@@ -97,6 +97,15 @@ struct LinkReading {
 
 }  // namespace
 
+Outcome run_pwd(Host& host, Arguments arguments) {
+  // POSIXLY_CORRECT makes -L the default.
+  const bool is_physical = arguments.size() == 1 ? !is_posixly_correct(host)
+                                                 : arguments.size() == 2 && arguments[1] == "-P";
+  if (!is_physical) return unknown_option;
+  const std::optional<std::string> name = name_from_kernel(host.directory(), ".");
+  return name ? print(host, arguments, *name + "\n") : doubtful_operand;
+}
+
 Outcome run_readlink(Host& host, Arguments arguments) {
   Options options(host, arguments, "efmnqs", readlink_options);
   LinkReading reading = {'\0', false};

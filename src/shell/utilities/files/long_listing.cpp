@@ -34,14 +34,16 @@ std::string LongListing::cell(const struct stat& status, std::size_t column) con
   return std::string(Decimal(numbers[column]).view());
 }
 
+bool LongListing::knows_owner(const struct stat& status) const {
+  return !cell(status, 1).empty() && !cell(status, 2).empty();
+}
+
 void LongListing::measure(std::span<const Listed> files) {
   clock_gettime(CLOCK_REALTIME, &now_);
   for (std::size_t column = 0; column < column_count; ++column) {
     widths_[column] = 0;
     for (const Listed& file : files) {
-      const std::size_t width = cell(file.status, column).size();
-      // A name that is unknown may be the widest, even if its own line is not shown.
-      widths_[column] = width == 0 ? SIZE_MAX : std::max(widths_[column], width);
+      widths_[column] = std::max(widths_[column], cell(file.status, column).size());
     }
   }
 }
@@ -50,7 +52,6 @@ bool LongListing::append(Buffer& text, const Listed& file) const {
   constexpr time_t half_a_year = 31'556'952 / 2;
   text.append(mode_letters(file.status.st_mode));
   for (std::size_t column = 0; column < column_count; ++column) {
-    if (widths_[column] == SIZE_MAX) return false;
     const std::string word = cell(file.status, column);
     const std::string padding(widths_[column] - word.size(), ' ');
     const bool is_name = !shows_ids_ && (column == 1 || column == 2);

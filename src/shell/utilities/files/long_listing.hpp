@@ -28,10 +28,12 @@ class LongListing {
 
   LongListing(Host& host, bool shows_ids);
 
-  /// Fits the columns to `files`.
+  bool knows_owner(const struct stat& status) const;
+
+  /// Fits the columns to `files`, whose owners must be known.
   void measure(std::span<const Listed> files);
 
-  /// False if only the real program knows a name or the time.
+  /// False if only the real program knows the time.
   bool append(Buffer& text, const Listed& file) const;
 
  private:

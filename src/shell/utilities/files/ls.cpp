@@ -147,7 +147,8 @@ class Lister {
 
   /// Adds what the long format needs. False if it would show more than we know.
   bool describe(Listed& file, std::string_view path) {
-    if (!request_.is_long) return true;
+    if (!layout_) return true;
+    if (!layout_->knows_owner(file.status)) return false;
     const mode_t mode = file.status.st_mode;
     const Attributes attributes = attributes_of(host_.directory(), path, !S_ISLNK(mode));
     if (attributes.acl || attributes.label) return false;
@@ -221,7 +222,7 @@ class Lister {
       if (!layout_) {
         append_line(text_, file->name);
       } else if (!layout_->append(text_, *file)) {
-        return "an owner or the time zone is not known";
+        return "the time zone is not known";
       }
     }
     return nullptr;

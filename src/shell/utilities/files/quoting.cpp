@@ -4,6 +4,7 @@
 
 #include "base/text.hpp"
 #include "base/utf8.hpp"
+#include "shell/utilities/identity/quirks.hpp"
 #include "shell/utilities/support/locale.hpp"
 
 namespace spry::utilities {
@@ -47,6 +48,14 @@ bool has_only(std::string_view name, std::string_view punctuation, bool is_utf8)
   return true;
 }
 
+bool ends_in_escape(std::string_view name, bool is_utf8) {
+  std::size_t length = 1;
+  for (; !name.empty(); name.remove_prefix(std::max<std::size_t>(length, 1))) {
+    length = printable_length(name, is_utf8);
+  }
+  return length == 0;
+}
+
 }  // namespace
 
 std::string always_quoted(Host& host, std::string_view name) {
@@ -55,7 +64,9 @@ std::string always_quoted(Host& host, std::string_view name) {
     return concatenate({"\"", name, "\""});
   }
   std::string text = "'";
-  bool in_escapes = false;
+  // Older releases make a second pass for a single quote, and start it as the first one ended.
+  bool in_escapes = host.has(quirk::quoting_starts_in_escapes) && name.find('\'') != name.npos &&
+                    ends_in_escape(name, is_utf8);
   while (!name.empty()) {
     const std::size_t length = printable_length(name, is_utf8);
     if (name[0] == '\'') {

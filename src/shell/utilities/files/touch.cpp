@@ -18,11 +18,18 @@ namespace {
 
 constexpr LongOption touch_options[] = {{"no-create", 'c'}, {"reference", 'r'}, {"date", 'd'}};
 
-/// Reads CCYYMMDDhhmm[.ss] as a time of the local zone. Empty near a change of its clocks.
+/// Reads [CCYY]MMDDhhmm[.ss] as a time of the local zone. Empty near a change of its clocks.
 std::optional<time_t> parse_stamp(Host& host, std::string_view text) {
   constexpr std::size_t without_seconds = 12;
+  const TimeZone zone(host);
   std::string digits(text);
-  if (digits.size() == without_seconds) digits += ".00";
+  if (digits.find('.') == std::string::npos) digits += ".00";
+  if (digits.find('.') == without_seconds - 4) {
+    const std::optional<LocalTime> now = zone.at({time(nullptr), 0});
+    if (!now) return std::nullopt;
+    const std::int64_t today = (now->moment.tv_sec + now->zone.offset) / calendar::seconds_per_day;
+    digits.insert(0, Decimal(calendar::year_of(today)).view());
+  }
   if (digits.size() != without_seconds + 3 || digits[without_seconds] != '.') return std::nullopt;
   digits.erase(without_seconds, 1);
   if (!std::ranges::all_of(digits, is_digit)) return std::nullopt;
@@ -36,7 +43,6 @@ std::optional<time_t> parse_stamp(Host& host, std::string_view text) {
     return std::nullopt;
   }
   const time_t local = ((day * 24 + pair(8)) * 60 + pair(10)) * 60 + pair(12);
-  const TimeZone zone(host);
   const std::optional<LocalTime> before = zone.at({local - 2 * calendar::seconds_per_day, 0});
   const std::optional<LocalTime> after = zone.at({local + 2 * calendar::seconds_per_day, 0});
   if (!before || !after || before->zone.offset != after->zone.offset) return std::nullopt;

@@ -11,30 +11,24 @@
 #include "shell/utilities/files/names.hpp"
 
 namespace spry::utilities {
-namespace {
-
-// Beyond these, starting the real program is a small part of the time.
-constexpr int most_walked = 500;
-constexpr int deepest_walked = 24;
-
-}  // namespace
 
 bool TreeWalk::walk(const Entry& entry) {
   return enter(entry) && (!S_ISDIR(entry.status.st_mode) || walk_below(entry)) && leave(entry);
 }
 
 bool TreeWalk::walk_below(const Entry& entry) {
+  constexpr int deepest = 24;
   constexpr int flags = O_RDONLY | O_DIRECTORY | O_CLOEXEC;
   struct stat top;
   const File folder = entry.depth == 0
                           ? open_path(entry.folder, entry.name, flags, top)
                           : File::from_call(openat(entry.folder, entry.name, flags | O_NOFOLLOW));
-  if (!folder || entry.depth > deepest_walked) return false;
+  if (!folder || entry.depth > deepest) return false;
   std::vector<std::string> names;
   std::vector<std::pair<ino_t, std::size_t>> order;
   Listing listing(folder);
   while (listing.next()) {
-    if (++count_ > most_walked) return false;
+    if (--room_ < 0) return false;
     const std::pair place(listing.inode(), names.size());
     order.insert(std::ranges::upper_bound(order, place), place);
     names.emplace_back(listing.name());

@@ -26,6 +26,8 @@ class TreeWalk {
   bool walk(const Entry& entry);
 
  protected:
+  /// The walk of a tree with more entries is wasted, so this is small beside the real one's work.
+  explicit TreeWalk(int most_entries = 100) : room_(most_entries) {}
   ~TreeWalk() = default;
 
   /// These come before and after all that is below the entry.
@@ -35,7 +37,7 @@ class TreeWalk {
  private:
   bool walk_below(const Entry& entry);
 
-  int count_ = 0;  // For all trees together.
+  int room_;  // For all trees together.
 };
 
 }  // namespace spry::utilities

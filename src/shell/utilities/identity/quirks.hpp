@@ -26,6 +26,7 @@ inline constexpr Quirk mawk_has_short_integers        = {mawk,      "",      "20
 inline constexpr Quirk mawk_quotes_file_names         = {mawk,      "20230804", ""};
 inline constexpr Quirk mawk_reads_hexadecimal         = {mawk,      "",      "20241212"};
 inline constexpr Quirk nproc_heeds_quotas             = {coreutils, "9.8",   ""};
+inline constexpr Quirk quoting_starts_in_escapes      = {coreutils, "",      "9.6"};
 inline constexpr Quirk readlink_complains_for_posix   = {coreutils, "9.8",   ""};
 inline constexpr Quirk rmdir_knows_parent_is_link     = {coreutils, "9.0",   ""};
 inline constexpr Quirk sed_dot_misses_characters      = {sed,       "",      "4.9"};

@@ -110,9 +110,12 @@ Accounts Accounts::load(std::string_view database, const char* path) {
 }
 
 std::string_view Accounts::name_of(id_t id) const {
+  if (id == last_id_) return last_name_;
   std::string_view rest = table_.view();
   while (const std::optional<Account> account = take_account(rest)) {
-    if (account->id == id) return account->name;
+    if (account->id != id) continue;
+    last_id_ = id;
+    return last_name_ = account->name;
   }
   return {};
 }

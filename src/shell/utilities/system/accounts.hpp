@@ -54,6 +54,9 @@ class Accounts {
 
   Buffer table_;
   Reliance reliance_ = Reliance::none;
+  // Most files of a listing have one owner.
+  mutable id_t last_id_ = Owner::unchanged;
+  mutable std::string_view last_name_;
 };
 
 }  // namespace spry::utilities

@@ -8,6 +8,7 @@
 #include "base/buffer.hpp"
 #include "shell/utilities/list.hpp"
 #include "shell/utilities/support/input.hpp"
+#include "shell/utilities/support/locale.hpp"
 #include "shell/utilities/support/options.hpp"
 #include "shell/utilities/support/output.hpp"
 
@@ -63,6 +64,16 @@ Outcome run_hostname(Host& host, Arguments arguments) {
   if (is_short) name = name.substr(0, name.find('.'));
   host.write(1, name + "\n");  // It takes no notice of a failure.
   return {};
+}
+
+Outcome run_tty(Host& host, Arguments arguments) {
+  constexpr int failed_write = 3;
+  const bool is_silent = arguments.size() == 2 && arguments[1] == "-s";
+  if (arguments.size() > 1 && !is_silent) return unknown_option;
+  if (is_closed(host, 0)) return decline("closed input");
+  if (is_silent) return print(host, arguments, "", is_terminal(host, 0) ? 0 : 1);
+  if (is_terminal(host, 0) || may_translate_messages(host)) return decline("terminal or locale");
+  return print(host, arguments, "not a tty\n", 1, failed_write);
 }
 
 Outcome run_arch(Host& host, Arguments arguments) {
