@@ -50,6 +50,11 @@ constexpr Form statements[] = {
     {8, 0, 0, "@[pwd^pwd -P^umask^echo \"$PWD $OLDPWD\"^echo in* d/i?^command -v f^ulimit -n@]"},
     {3, 0, 0, "for o in a C e f u; do case $- in *$o*) echo $o;; esac; done"},
     {2, 3, 0, "@[printenv a b c^/bin/pwd^@v=@n printenv a b^dash -c 'umask; echo $a'@]"},
+    {2, 3, 0,
+     "env @[@v=@n^-u @v^-i @v=@n^r=@n@] @[printenv a b c r^\"$SH\" -c 'echo \"$a$b$c$r\"'@]"},
+    {2, 3, 0,
+     "echo @n @n | xargs -n1 @[echo^/bin/pwd -L 2>/dev/null^\"$SH\" -c 'echo $0; exit $0'@]"},
+    {1, 3, 0, "find \"$HOME/d\" -maxdepth 0 -print -exec @[basename {} +^printenv a b ';'@]"},
 
     // Changing state.
     {24, 0, 0, "@v=@w"},

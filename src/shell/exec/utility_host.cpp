@@ -59,7 +59,10 @@ class ShellHost final : public utilities::Host {
     has_peeked_input_ = true;
     // A peek that throws may have lost input.
     const bool had_used_streams = std::exchange(has_used_streams_, true);
-    const auto input = with_signals([&] { return io_.peek_all(STDIN_FILENO, limit); });
+    // One that changes files, such as tee, would have made them before it read.
+    const bool is_at_leisure = !held_ && !call_.subshells.is_hurried();
+    const auto input =
+        with_signals([&] { return io_.peek_all(STDIN_FILENO, limit, is_at_leisure); });
     has_used_streams_ = had_used_streams;
     return input;
   }

@@ -22,6 +22,7 @@ namespace {
 // the real program is started instead. Nothing is taken from the pipe until they have, so a writer
 // cannot tell this from a program that is slow to start.
 constexpr int first_bytes_ms = 30;
+constexpr int first_bytes_at_leisure_ms = 300;
 constexpr int last_bytes_ms = 6;
 
 // A writer that has put this much in a pipe will soon be stuck.
@@ -52,10 +53,10 @@ short await_pipe(int descriptor, short events, int timeout) {
 }  // namespace
 
 /// Whether the pipe's writers have all finished, or do so soon.
-bool Reader::await_writers(Stream& stream, std::size_t limit) {
+bool Reader::await_writers(Stream& stream, std::size_t limit, int patience_ms) {
   const int pipe = stream.descriptor_.get();
   const bool may_wait = !stream.has_slow_writer_;
-  const short events = await_pipe(pipe, POLLIN, may_wait ? first_bytes_ms : 0);
+  const short events = await_pipe(pipe, POLLIN, may_wait ? patience_ms : 0);
   bool has_ended = (events & POLLHUP) != 0;
   for (int turn = 0; may_wait && events == POLLIN && !has_ended && turn < last_bytes_ms; ++turn) {
     if (bytes_in_pipe(pipe) > std::min(limit, nearly_full)) break;
@@ -84,11 +85,12 @@ void Reader::absorb(Stream& stream) {
 }
 
 /// For a source or a private pipe.
-std::optional<std::string_view> Reader::peek_finished(Stream& stream, std::size_t limit) {
+std::optional<std::string_view> Reader::peek_finished(Stream& stream, std::size_t limit,
+                                                      int patience_ms) {
   if (stream.kind_ == Stream::Kind::kernel) {
     if (!stream.is_private_pipe_) return std::nullopt;
     stream.discard_peeked();
-    if (stream.error_ != 0 || !await_writers(stream, limit)) return std::nullopt;
+    if (stream.error_ != 0 || !await_writers(stream, limit, patience_ms)) return std::nullopt;
     absorb(stream);
   }
   if (stream.error_ != 0 || stream.unread().size() > limit) return std::nullopt;
@@ -98,7 +100,8 @@ std::optional<std::string_view> Reader::peek_finished(Stream& stream, std::size_
 /// For a pipe that other processes hold too, which must stay as it is.
 std::optional<std::string_view> Reader::copy_finished(Stream& stream, std::size_t limit) {
   const int pipe = stream.descriptor_.get();
-  if (!is_own_unnamed_pipe(pipe) || !await_writers(stream, limit)) return std::nullopt;
+  if (!is_own_unnamed_pipe(pipe) || !await_writers(stream, limit, first_bytes_ms))
+    return std::nullopt;
   const std::size_t size = bytes_in_pipe(pipe);
   if (size > limit) return std::nullopt;
   open_peek_pipe();
@@ -124,14 +127,16 @@ std::optional<std::string_view> Reader::peek_file(Stream& stream, std::size_t li
   return line_.view();
 }
 
-std::optional<std::string_view> Reader::peek_all(int descriptor, std::size_t limit) {
+std::optional<std::string_view> Reader::peek_all(int descriptor, std::size_t limit,
+                                                 bool is_at_leisure) {
   streams_.give_back_read_ahead();
   Stream* source = entries_.stream(descriptor);
   peeked_ = source;
   if (source == nullptr || source->kind_ == Stream::Kind::sink) return std::nullopt;
   if (source->kind_ == Stream::Kind::kernel && source->file_type() != Stream::FileType::other)
     return peek_file(*source, limit);
-  return peek_finished(*source, limit);
+  const bool waits_long = is_at_leisure && !streams_.has_live_captures();
+  return peek_finished(*source, limit, waits_long ? first_bytes_at_leisure_ms : first_bytes_ms);
 }
 
 std::optional<std::string_view> Reader::peek_whole_pipe(int descriptor, std::size_t limit,
@@ -140,7 +145,7 @@ std::optional<std::string_view> Reader::peek_whole_pipe(int descriptor, std::siz
   if (source == nullptr || source->kind_ == Stream::Kind::sink) return std::nullopt;
   const bool is_shared = source->kind_ == Stream::Kind::kernel && !source->is_private_pipe_;
   return is_shared && is_meant_for_us ? copy_finished(*source, limit)
-                                      : peek_finished(*source, limit);
+                                      : peek_finished(*source, limit, first_bytes_ms);
 }
 
 void Reader::consume_peeked(int descriptor, std::size_t size) {

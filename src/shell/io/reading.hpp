@@ -46,8 +46,9 @@ class Reader {
   int read_to_end(Stream& file, Buffer& into);
 
   /// All that is left to read, if that can be known and is at most `limit` bytes.
-  /// Valid until the next read or redirection.
-  std::optional<std::string_view> peek_all(int descriptor, std::size_t limit);
+  /// Valid until the next read or redirection. One who holds up nothing by waiting `is_at_leisure`.
+  std::optional<std::string_view> peek_all(int descriptor, std::size_t limit,
+                                           bool is_at_leisure = false);
 
   /// The same for an unnamed pipe alone, leaving the result of `peek_all` valid. One that other
   /// processes hold is refused unless it `is_meant_for_us`, since they could read the same bytes.
@@ -70,9 +71,10 @@ class Reader {
 
   // peeking.cpp
   std::optional<std::string_view> peek_file(Stream& stream, std::size_t limit);
-  static std::optional<std::string_view> peek_finished(Stream& stream, std::size_t limit);
+  static std::optional<std::string_view> peek_finished(Stream& stream, std::size_t limit,
+                                                       int patience_ms);
   std::optional<std::string_view> copy_finished(Stream& stream, std::size_t limit);
-  static bool await_writers(Stream& stream, std::size_t limit);
+  static bool await_writers(Stream& stream, std::size_t limit, int patience_ms);
   static void absorb(Stream& stream);
 
   Scheduler& scheduler_;
