@@ -14,7 +14,7 @@ constexpr Form bash_words[] = {
      "]/<&>}\"^\"${@v/#?/-}\"^\"${@v,,}\"^\"${@v@@Q}\"^\"${@v@@a}\"@]"},
     {2, 0, 0,
      "@[\"${x[@@]/x/y}\"^\"${x[@@]#?}\"^\"${@@:@n}\"^\"${*: -1}\"^{a,b}@n^{1..@n}^$'\\t'@]"},
-    {3, 0, 0, "@[$((n++))^$((x[@n] + n ** 2))^$((n > 1 ? --n : 7))^\"${FUNCNAME[*]-}\"@]"},
+    {3, 0, 0, "@[$((n++))^$((i + n ** 2))^$((n > 1 ? --n : 7))@]"},
     {1, 0, 0, "\"$(<\"$HOME/d/in\")\""},
 };
 
@@ -32,6 +32,9 @@ constexpr Form bash_statements[] = {
     {2, 0, 0, "@[pushd \"$HOME/d\"^popd^dirs@]"},
     {1, 0, 0, "RANDOM=@n; (: $RANDOM); echo $RANDOM"},
     {2, 0, 0, "@[export -f f^export -f g^export -fn f^type -t f g@]"},
+
+    // After an error has left a function, bash has stale entries at the end of FUNCNAME.
+    {2, 0, in_function, "echo @u \"$FUNCNAME\""},
 
     // Conditions and loops.
     {10, 0, 0,
@@ -53,6 +56,8 @@ constexpr Form bash_statements[] = {
     {3, 2, 0, "mapfile -t x < <( @P)"},
     {1, 4, 0, "cat <( @P) <( @P)"},
     {4, 0, 0, ":; { @I} <<<@w"},
+    {3, 0, 0, "eval '{ read a; read b; } <<@[E^\\E@]\nh1 ${a-} $n\nh2:$* $(echo @n)\nE'"},
+    {1, 3, 0, "eval 'cat <<E\n${@v-} ${x[*]}\nE'"},
     {4, 0, input,
      "@[read -ra x^read -n @n @v^read -d : @v^mapfile -n 1 -t x^read@]; echo \"$? ${REPLY-}\""},
     {2, 0, files, "echo @w &>@[>^@]file@[1^2@]"},
@@ -63,6 +68,8 @@ constexpr Form bash_statements[] = {
 
 Grammar bash_grammar() {
   Grammar grammar = posix_grammar();
+  // bash runs a substitution from its own listing of it, which misplaces here-documents.
+  std::erase_if(grammar.statements, [](const Form& form) { return form.text.ends_with("\nE"); });
   grammar.words.insert(grammar.words.end(), std::begin(bash_words), std::end(bash_words));
   grammar.statements.insert(grammar.statements.end(), std::begin(bash_statements),
                             std::end(bash_statements));

@@ -19,8 +19,7 @@ bool has_braces_to_expand(expand::Expander& expander, const syntax::Word& word) 
   if (!word.may_brace_expand || !expander.state().options.has(state::Option::braceexpand)) {
     return false;
   }
-  expand::BraceExpansion words(word, expander.arena());
-  return words.is_too_large() || (words.next() != nullptr && words.next() != nullptr);
+  return expand::BraceExpansion(word, expander.arena()).changes_word();
 }
 
 /// `command` is the built-in's name and the fields after it.

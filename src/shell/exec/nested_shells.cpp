@@ -151,7 +151,8 @@ bool NestedShells::may_ask_for_parent(const ShellCall& call) const {
          (operand && file_asks_for_parent(shell_.state.directory.handle(), operand->data()));
 }
 
-void NestedShells::live(Arguments argv) {
+void NestedShells::live(const ShellCall& call) {
+  const Arguments argv = call.argv;
   state::State& state = shell_.state;
   const Restore depth(depth_, depth_ + 1);
   const Restore origin(state.origin, {});
@@ -159,7 +160,7 @@ void NestedShells::live(Arguments argv) {
   const Restore traced(shell_.tracer.redirection_mark, std::nullopt);
   const Restore profiled(profile::function, nullptr);
   const OwnVariables variables(state.variables);
-  shell_.subshells.begin_shell();
+  shell_.subshells.begin_shell(call);
   forget_all_but_environment(state, names_bash(argv[0]) || argv[1] == "--bash");
   SharedProcess process;
   run_shell(shell_, argv, process);
@@ -173,10 +174,10 @@ std::optional<Flow> NestedShells::run(const ShellCall& call, bool replaces,
   if (profile::recorder != nullptr) profile::recorder->note_decline(obstacle);
   if (obstacle != nullptr) return std::nullopt;
   if (replaces) {
-    live(call.argv);
+    live(call);
     return Flow::exit;
   }
-  state::Process process = shell_.bodies.run({}, [&] { live(call.argv); });
+  state::Process process = shell_.bodies.run({}, [&] { live(call); });
   shell_.programs.await({&process, 1}, command);
   shell_.state.status = state::exit_status_of(process.wait_status);
   return Flow::next;

@@ -35,7 +35,7 @@ class NestedShells {
 
  private:
   const char* obstacle_to(const ShellCall& call, bool replaces);
-  void live(Arguments argv);
+  void live(const ShellCall& call);
 
   Shell& shell_;
   ShellFinder finder_;

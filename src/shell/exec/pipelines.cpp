@@ -214,6 +214,7 @@ Flow Pipelines::run_new_subshell(const syntax::Node& node, const syntax::Node& b
 Flow Pipelines::run_subshell(const syntax::Wrapper& node, Mode mode) {
   const Restore loops(state.loops,
                       state.rules->parentheses_hide_loops ? state::Loops{} : state.loops);
+  const Restore string(state.runs_string, false);
   const Restore input(state.jobs_keep_input,
                       state.jobs_keep_input && state.whole_stage == &node && node.braces == 0);
   return serves_as_subshell(mode) ? walker.run(*node.body, mode)

@@ -54,9 +54,9 @@ Flow Programs::start_shell_or_program(const Program& program, const state::Locat
   // A script's interpreter, which has more arguments, keeps its own name.
   if (program.own_name && call->argv.size() == program.arguments.size())
     call = nested_.renamed(*call, *program.own_name);
+  if (!state_.is_undoable()) subshells_.entitle_process();
   if (state_.is_undoable() && role != Role::replacement && nested_.may_ask_for_parent(*call)) {
-    constexpr const char* reason = "a script may ask for its parent";
-    role == Role::child ? subshells_.detach_innermost(reason) : subshells_.detach_enclosing(reason);
+    become_parent(role, "a script may ask for its parent");
   } else if (!program.has_no_environment) {
     if (const std::optional<Flow> flow = nested_.run(*call, role != Role::child, program.node))
       return *flow;
@@ -69,13 +69,17 @@ Flow Programs::start_shell_or_program(const Program& program, const state::Locat
   return start(adopted, {nested_.own_path().c_str(), 0, false, {}}, role);
 }
 
+void Programs::become_parent(Role role, const char* reason) {
+  role == Role::child ? subshells_.detach_innermost(reason) : subshells_.detach_enclosing(reason);
+  subshells_.entitle_process();
+}
+
 /// Makes sure that the program's parent will be the process that a script would expect.
 /// Opens `line` if a stage is to wait for the program without having forked.
 void Programs::prepare_subshells(const Program& program, Role role, state::relay::Line& line) {
-  if (state_.is_undoable() &&
-      (role == Role::replacement || std::ranges::any_of(program.arguments, asks_for_parent))) {
-    constexpr const char* reason = "a program may ask for its parent";
-    role == Role::child ? subshells_.detach_innermost(reason) : subshells_.detach_enclosing(reason);
+  if (state_.subshell_depth() > 0 && ((role == Role::replacement && state_.is_undoable()) ||
+                                      std::ranges::any_of(program.arguments, asks_for_parent))) {
+    become_parent(role, "a program may ask for its parent");
   }
   if (role == Role::child && subshells_.patience_for_child() > 0) {
     subshells_.before_effect();

@@ -113,6 +113,7 @@ class Programs {
   void change_shell_level(int change);
   state::Flow start(const Program& program, const state::Location& location, Role role);
   Attempt attempt(const Program& program, const char* path, Role role);
+  void become_parent(Role role, const char* reason);
   void prepare_subshells(const Program& program, Role role, state::relay::Line& line);
   spawn::Plan plan_for(const Program& program, const char* path, Role role);
   Attempt carry_out(const spawn::Plan& plan, Role role, state::relay::Line& line);

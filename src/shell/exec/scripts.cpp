@@ -188,6 +188,7 @@ Flow Scripts::run_all(syntax::Parser& parser, const Input& input, Mode mode) {
 Flow Scripts::run_command_string(std::string_view text) {
   syntax::TextSource source(text);
   syntax::Parser parser(source, parser_options(false));
+  const Restore string(state.runs_string, true);
   const Flow flow =
       run_all(parser, {}, state.options.has(Option::interactive) ? Mode() : Mode().last());
   if (flow == Flow::error && state.status == 1 && !state.options.has(Option::errexit))

@@ -89,7 +89,9 @@ std::optional<ShellCall> ShellFinder::call_of_script(const char* path, std::stri
   found.append(head[0]);
   struct stat status {};
   if (fstatat(state_.directory.handle(), found.c_str(), &status, 0) != 0) return std::nullopt;
-  if (head.size() == 2 && (head[0] == "/usr/bin/env" || head[0] == "/bin/env")) {
+  const bool is_through_env =
+      head.size() == 2 && (head[0] == "/usr/bin/env" || head[0] == "/bin/env");
+  if (is_through_env) {
     const char* list = state_.variables.exported_text("PATH");
     if (list == nullptr || head[1].starts_with('-') ||
         head[1].find_first_of("=/") != std::string_view::npos)
@@ -101,7 +103,9 @@ std::optional<ShellCall> ShellFinder::call_of_script(const char* path, std::stri
     head.erase(head.begin());
   }
   head.push_back(script);
-  return call_of_program(found.c_str(), status, head, arguments);
+  std::optional<ShellCall> call = call_of_program(found.c_str(), status, head, arguments);
+  if (call && !is_through_env) call->script = script;
+  return call;
 }
 
 std::optional<ShellCall> ShellFinder::find(Arguments arguments, const state::Location& location,

@@ -14,8 +14,9 @@ namespace spry::exec {
 
 /// A command that would start a shell which Spry is, or may stand in for.
 struct ShellCall {
-  Arguments argv;           // As that shell would get them.
-  bool is_adopted = false;  // Spry's own path must start it, as when it names the system's sh.
+  Arguments argv;                // As that shell would get them.
+  bool is_adopted = false;       // Spry's own path must start it, as when it names the system's sh.
+  std::string_view script = {};  // If the kernel would name the process after it.
 };
 
 /// The name under which Spry speaks the running dialect, for a script that has no `#!` line.

@@ -130,7 +130,7 @@ bool SimpleCommands::takes_test_shortcut(const syntax::Simple& node) {
   }
   state.recent.end_command(state.status);
   if (state.status != 0 && !had_error_trap && state.command_traps.any_armed() &&
-      flow == Flow::next && !mode.is_tested())
+      flow == Flow::next && !mode.may_fail())
     traps.spare_next_failure();
   return flow;
 }
@@ -254,7 +254,8 @@ Flow SimpleCommands::run_builtin(const Target& target, Arguments arguments, Mode
   state.status = result.status;
   if (result.flow == Flow::next) return Flow::next;
   if (is_ending(state, result.flow) && state.rules->exit_trap_runs_in_place &&
-      is_own_ending(target, result.flow))
+      is_own_ending(target, result.flow) &&
+      !(result.flow == Flow::exit && traps.unwinds_before_exit()))
     return traps.exit_here();
   if (result.flow != Flow::error || target.is_special) return result.flow;
   if (!state.rules->errors_pass_builtins) state.variables.close_scope(scope);

@@ -10,11 +10,14 @@
 #include <optional>
 
 #include "base/restore.hpp"
+#include "shell/exec/shell_calls.hpp"
 #include "shell/io/report.hpp"
 #include "shell/profile/hooks.hpp"
 #include "shell/state/witness.hpp"
+#include "spawn/adoption.hpp"
 #include "sys/clock.hpp"
 #include "sys/error.hpp"
+#include "sys/process_title.hpp"
 #include "sys/write.hpp"
 
 namespace spry::exec {
@@ -191,7 +194,17 @@ void Subshells::give_pid_to_shell_of(const Level& level, bool goes_on_there) {
 pid_t Subshells::shell_pid() {
   Level& shell = top_->is_shell_ ? *top_ : *top_->shell_;
   if (shell.pid_ == 0) detach(shell, "a nested shell reads $$");
+  if (shell.call_ != nullptr) entitle_process();
   return shell.pid_;
+}
+
+void Subshells::entitle_process() {
+  Level* shell = top_ == nullptr || top_->is_shell_ ? top_ : top_->shell_;
+  if (shell == nullptr || shell->call_ == nullptr || state_.shares_process_with_parent_shell())
+    return;
+  const ShellCall& call = *std::exchange(shell->call_, nullptr);
+  sys::set_process_title(spawn::last_name(call.script.empty() ? call.argv[0] : call.script),
+                         call.argv);
 }
 
 void Subshells::give_parent_a_process(Level& level) {

@@ -47,6 +47,7 @@ struct SubshellSpec {
 };
 
 class Subshells;
+struct ShellCall;
 
 /// One open subshell. While it lives, changes to the state and the descriptors are undoable.
 class Level {
@@ -82,7 +83,8 @@ class Level {
   std::size_t children_mark_;
   std::int64_t first_seen_busy_ = 0;
   int running_children_ = 0;
-  pid_t pid_ = 0;  // Of a nested shell that has a process.
+  pid_t pid_ = 0;                    // Of a nested shell that has a process.
+  const ShellCall* call_ = nullptr;  // Of a nested shell, until the process has its title.
   bool is_shell_ = false;
   bool owns_process_ = false;
   bool is_watched_ = false;  // Others may know that it has begun, so the witness must stay.
@@ -127,7 +129,14 @@ class Subshells final : public io::Scheduler {
 
   /// Makes the innermost subshell a nested shell. Its `$$` must be a pid of its own, so it detaches
   /// when that is read, and before anything inside it makes that impossible.
-  void begin_shell() { top_->is_shell_ = true; }
+  void begin_shell(const ShellCall& call) {
+    top_->is_shell_ = true;
+    top_->call_ = &call;
+  }
+
+  /// Call when a script may be about to look at its shell's process. If that is a nested shell's
+  /// own, it gets that shell's name and arguments.
+  [[gnu::cold]] void entitle_process();
 
   /// `$$` in a nested shell.
   pid_t shell_pid();

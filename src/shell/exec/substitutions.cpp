@@ -121,6 +121,7 @@ std::string Substitutions::expand_text(std::string_view text, bool runs_commands
 /// In bash, one in the words of a tested command is tested, and so is every one inside it.
 Mode Substitutions::enter_body(Mode outer) {
   ++state.trace_depth;
+  state.runs_string = true;
   state.is_in_tested_substitution |= state.rules->subshells_inherit_testing && outer.is_tested();
   return state.is_in_tested_substitution ? Mode::condition() : Mode();
 }

@@ -99,7 +99,8 @@ Flow TrapRunner::exit_here() {
 
 /// For `set -e`. The trap sees no local variable, unless this is a subshell.
 Flow TrapRunner::exit_on_failure() {
-  if (!state.rules->exit_trap_runs_in_place || state.traps.action(state::Traps::on_exit) == nullptr)
+  if (!state.rules->exit_trap_runs_in_place || unwinds_before_exit() ||
+      state.traps.action(state::Traps::on_exit) == nullptr)
     return Flow::exit;
   if (!state.is_in_subshell()) state.variables.close_scope(state.outermost_scope);
   const std::size_t function_scope = state.variables.enter_function();

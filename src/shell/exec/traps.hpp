@@ -29,7 +29,7 @@ class TrapRunner : TrapRunnerUses {
   Flow conclude(Flow flow, Mode mode) {
     if (flow != Flow::next) return flow;
     flow = run_pending();
-    return state.status == 0 || mode.is_tested() || flow != Flow::next ? flow : after_failure();
+    return state.status == 0 || mode.may_fail() || flow != Flow::next ? flow : after_failure();
   }
 
   /// In bash, what precedes a command: notes it for BASH_COMMAND, and runs the DEBUG trap.
@@ -71,6 +71,9 @@ class TrapRunner : TrapRunnerUses {
   /// redirections. These do so, and give Flow::exit.
   [[gnu::cold]] Flow exit_here();
   [[gnu::cold]] Flow exit_on_failure();
+
+  /// But in a string, outside functions, `exit` and `set -e` first undo the redirections.
+  bool unwinds_before_exit() const { return state.runs_string && !state.in_function; }
 
  private:
   Flow handle_signals();

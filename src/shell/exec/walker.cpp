@@ -20,6 +20,13 @@ bool is_final(const syntax::CaseClause::Item& item) {
   return !item.falls_through && !item.tests_next;
 }
 
+/// A list has no failure of its own, and would pass the mode on to its last command.
+Mode mode_after_negation(const syntax::Node& body) {
+  if (body.braces != 0 || body.kind == NodeKind::conditional || body.kind == NodeKind::case_clause)
+    return {};
+  return body.kind == NodeKind::timed ? Mode::condition() : Mode::negated();
+}
+
 }  // namespace
 
 Flow Walker::run(const syntax::Node& node, Mode mode) {
@@ -61,7 +68,10 @@ Flow Walker::run_compound(const syntax::Node& node, Mode mode) {
       return pipelines.run_substituting(node.as<syntax::Wrapper>(), mode);
     case NodeKind::negation: break;
   }
-  const Flow flow = run(*node.as<syntax::Wrapper>().body, Mode::condition());
+  const syntax::Node& body = *node.as<syntax::Wrapper>().body;
+  const bool is_tested = !state.rules->negation_tests_only_under_errexit || mode.is_tested() ||
+                         state.options.has(state::Option::errexit);
+  const Flow flow = run(body, is_tested ? Mode::condition() : mode_after_negation(body));
   if (flow == Flow::next) state.status = state.status == 0 ? 1 : 0;
   return flow;
 }

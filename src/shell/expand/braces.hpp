@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <cstdint>
 #include <span>
 #include <string_view>
@@ -22,6 +23,10 @@ class BraceExpansion {
 
   /// Ask before `next`.
   bool is_too_large() const { return row_.words > most_words; }
+
+  bool changes_word() const {
+    return std::ranges::any_of(row_.items, [](const Item& item) { return item.text.empty(); });
+  }
 
   /// Valid until the next call; null after the last. Words without parts are passed over.
   const syntax::Word* next();

@@ -30,6 +30,8 @@ class Rules {
   const bool local_is_special = !bash_;
   /// `$_`, BASH_COMMAND and the DEBUG trap.
   const bool records_commands = bash_;
+  /// Unless `set -e` is on already, `!` spares only its own command, and not those inside it.
+  const bool negation_tests_only_under_errexit = bash_;
   const bool substitutions_drop_errexit = native_;
   /// `$?` is that of a command substitution as soon as it has ended.
   const bool substitutions_set_status = bash_;

@@ -95,6 +95,7 @@ struct Settings {
   std::size_t outermost_scope = 0;      // Of variables, in this shell.
   bool is_exiting = false;              // Its EXIT trap has begun.
   bool skips_exit_trap = false;
+  bool runs_string = false;  // That of -c or of a substitution, and no other subshell inside it.
   bool is_in_tested_text = false;  // Of an eval or a dot script.
   bool is_in_tested_substitution = false;
   bool jobs_keep_input = false;       // See Pipelines::enter_stage.
