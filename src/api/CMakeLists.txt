@@ -3,7 +3,8 @@
 # The engine and the C functions need nothing but libc, which keeps the preload library cheap to
 # load. Unwind tables let a C++ callback's exception, or a cancellation, pass through them.
 file(GLOB core_sources CONFIGURE_DEPENDS ../sys/*.cpp ../spawn/*.cpp core/*.cpp c/*.cpp)
-list(FILTER core_sources EXCLUDE REGEX "/spawn/(search|in_place)\\.cpp$|/sys/own_program\\.cpp$")
+list(FILTER core_sources EXCLUDE REGEX
+  "/(spawn/(search|in_place)|sys/(own_program|process_title))\\.cpp$")
 add_library(spry_api_core OBJECT ${core_sources})
 target_compile_options(spry_api_core PRIVATE -fno-exceptions -fno-rtti -funwind-tables)
 

@@ -48,6 +48,7 @@ constexpr Form bash_statements[] = {
 
     // Traps.
     {4, 0, 0, "@[trap 'echo err@u $?' ERR^trap - ERR^set -E^set +E@]"},
+    {2, 0, 0, "set -E; trap 'echo err@u $?' ERR"},
     {2, 0, in_function, "trap 'echo return@u; trap - RETURN' RETURN"},
 
     // Pipelines and redirections.

@@ -213,7 +213,7 @@ def refused(call: str, error: str) -> Case:
 REFUSALS = [
     Case(
         "refused/a failed wait for output names its cause",
-        "{ v=$(printenv LC_ALL; :); } 2>f & wait; read v <f; echo ${v##*: }",
+        "{ v=$(nice sleep 0.3; :); } 2>f & wait; read v <f; echo ${v##*: }",
         "Invalid argument\n",
         None,
         None,

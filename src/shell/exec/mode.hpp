@@ -11,21 +11,21 @@ class Mode {
   constexpr bool is_tested() const { return (bits_ & tested_bit) != 0; }
 
   /// That, or only this very command may fail.
-  constexpr bool may_fail() const { return (bits_ & (tested_bit | negated_bit)) != 0; }
+  constexpr bool may_fail() const { return (bits_ & (tested_bit | spared_bit)) != 0; }
 
   /// Nothing follows it in this shell or subshell, so a program may take the shell's place.
   /// It is never so inside a function, an eval or a redirection that is still to be undone.
   constexpr bool is_last() const { return (bits_ & last_bit) != 0; }
 
   static constexpr Mode condition() { return Mode(tested_bit); }
-  static constexpr Mode negated() { return Mode(negated_bit); }
+  constexpr Mode spared() const { return Mode(bits_ | spared_bit); }
   constexpr Mode last() const { return Mode((bits_ & tested_bit) | last_bit); }
   constexpr Mode not_last() const { return Mode(bits_ & tested_bit); }
 
  private:
   static constexpr unsigned tested_bit = 1;
   static constexpr unsigned last_bit = 2;
-  static constexpr unsigned negated_bit = 4;
+  static constexpr unsigned spared_bit = 4;
 
   constexpr explicit Mode(unsigned bits) : bits_(bits) {}
 

@@ -42,6 +42,14 @@ const syntax::Node& without_redirections(const syntax::Node& node) {
   return node.kind == NodeKind::redirected ? *node.as<syntax::Redirected>().body : node;
 }
 
+/// Whether the failure of a stage or a job goes unnoticed by the ERR trap of its own subshell.
+bool is_spared(const syntax::Node& stage) {
+  if (stage.braces != 0) return false;
+  if (stage.kind == NodeKind::substituting) return is_spared(*stage.as<syntax::Wrapper>().body);
+  return stage.kind == NodeKind::simple || stage.kind == NodeKind::subshell ||
+         stage.kind == NodeKind::redirected;
+}
+
 }  // namespace
 
 /// bash has one flag for whether jobs keep their input. A pipe sets it, `( )` clears it, and a
@@ -95,9 +103,10 @@ state::Launch Pipelines::launch(const syntax::Node& node, syntax::Nodes stages, 
     processes[i] = bodies.run(spec, [&] {
       state.recent.is_announced = state.command_traps.is_armed(state::CommandTraps::on_debug) &&
                                   is_announced(*stages[i], stages, spec);
-      if (state.rules->jobs_keep_redirected_input && (stages.size() > 1 || spec.is_background))
-        enter_stage(*stages[i], spec);
-      bodies.run_body(*stages[i], spec, mode);
+      const bool is_stage = stages.size() > 1 || spec.is_background;
+      if (state.rules->jobs_keep_redirected_input && is_stage) enter_stage(*stages[i], spec);
+      bodies.run_body(*stages[i], spec,
+                      is_stage && is_spared(*stages[i]) ? mode.last().spared() : mode.last());
     });
     channels[(i + 1) % 2].reset();
     spec.reads_nothing = false;
@@ -217,7 +226,7 @@ Flow Pipelines::run_subshell(const syntax::Wrapper& node, Mode mode) {
   const Restore string(state.runs_string, false);
   const Restore input(state.jobs_keep_input,
                       state.jobs_keep_input && state.whole_stage == &node && node.braces == 0);
-  return serves_as_subshell(mode) ? walker.run(*node.body, mode)
+  return serves_as_subshell(mode) ? walker.run(*node.body, mode.last())
                                   : run_new_subshell(node, *node.body, mode);
 }
 

@@ -17,7 +17,7 @@ void Substitutions::start_aside(const syntax::Node* commands, SubshellSpec spec)
   state::Process process = bodies.run(spec, [&] {
     const Mode mode = enter_body(running.mode);
     state.status = commands != nullptr ? state.status : 0;
-    if (commands != nullptr) bodies.run_body(*commands, spec, mode);
+    if (commands != nullptr) bodies.run_body(*commands, spec, mode.last());
   });
   state.has_started_jobs |= process.pid != 0;
   state.background_pid = state.jobs.add_aside(process);

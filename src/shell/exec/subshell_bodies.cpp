@@ -42,14 +42,14 @@ void SubshellBodies::run_body(const syntax::Node& body, const SubshellSpec& spec
   const bool is_whole_job = spec.is_background && spec.input == nullptr && spec.output == nullptr;
   if (is_whole_job && body.kind == syntax::NodeKind::redirected) {
     // Or `$({ daemon; } >log &)` would wait for the daemon.
-    walker.run_redirected(body.as<syntax::Redirected>(), mode.last(), Walker::Undo::never);
+    walker.run_redirected(body.as<syntax::Redirected>(), mode, Walker::Undo::never);
   } else {
-    walker.run(body, mode.last());
+    walker.run(body, mode);
   }
 }
 
 state::Process SubshellBodies::run(const syntax::Node& body, const SubshellSpec& spec, Mode mode) {
-  return run(spec, [&] { run_body(body, spec, mode); });
+  return run(spec, [&] { run_body(body, spec, mode.last()); });
 }
 
 }  // namespace spry::exec

@@ -25,7 +25,7 @@ class SubshellBodies : SubshellBodiesUses {
   /// The same for any work that leaves its status in the state.
   state::Process run(const SubshellSpec& spec, FunctionRef<void()> work);
 
-  /// What the first `run` does inside the subshell.
+  /// What the first `run` does inside the subshell. `mode` must be a last one.
   void run_body(const syntax::Node& body, const SubshellSpec& spec, Mode mode);
 
  private:

@@ -80,7 +80,7 @@ bool Substitutions::substitute(const syntax::Node* commands, std::string_view& o
     if (state.rules->substitutions_drop_errexit &&
         !state.options.has(state::Shopt::inherit_errexit))
       state.options.set(state::Option::errexit, false);
-    bodies.run_body(*commands, spec, enter_body(outer.mode));
+    bodies.run_body(*commands, spec, enter_body(outer.mode).last());
   });
   running = outer;
   const int error = capture.finish();

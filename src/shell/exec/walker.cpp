@@ -24,7 +24,7 @@ bool is_final(const syntax::CaseClause::Item& item) {
 Mode mode_after_negation(const syntax::Node& body) {
   if (body.braces != 0 || body.kind == NodeKind::conditional || body.kind == NodeKind::case_clause)
     return {};
-  return body.kind == NodeKind::timed ? Mode::condition() : Mode::negated();
+  return body.kind == NodeKind::timed ? Mode::condition() : Mode().spared();
 }
 
 }  // namespace
@@ -184,7 +184,7 @@ Flow Walker::run_timed(const syntax::Timed& node, Mode mode) {
     if (result == Redirecting::done) {
       if (undo == Undo::afterwards) return run(*node.body, mode.not_last());
       io.keep_redirections(scope.mark());
-      return run(*node.body, mode);
+      return run(*node.body, mode.last());
     }
     state.status = state.rules->expansion_error_status;
   }

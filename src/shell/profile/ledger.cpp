@@ -35,7 +35,7 @@ std::string_view advice_for(std::string_view reason) {
       {"trap", "set the trap outside the subshell"},
       {"$$", "name temporary files with mktemp"},
       {no_own_version, "use the shell's own means, or call it less often"},
-      {" -", "use a form that utilities.md lists"},
+      {" -", "use a form that forms.md lists"},
   };
   for (const Advice& each : known) {
     if (reason.find(each.sign) != std::string_view::npos) return each.text;

@@ -4,7 +4,7 @@
 
 // Every utility, sorted by name. A row declares run_NAME, and gives the package of the real
 // program, whether it may change files, and its status after a failed write, which is 0 if it takes
-// no notice. docs/utilities.md has the forms.
+// no notice. docs/forms.md has the forms.
 #define SPRY_UTILITIES(ROW)                 \
   ROW(arch, coreutils, only_prints, 1)      \
   ROW(awk, awk, only_prints, 2)             \
