@@ -137,6 +137,8 @@ BASH = [
 WITNESS = [
     Case("witness/one serves all", TRAPS + "(/bin/kill -0 $$; :); " * 2 + ":", spawns=3, execs=2),
     Case("witness/none at the end", TRAPS + "v=$(/bin/kill -0 $$); :", spawns=1, execs=1),
+    Case("witness/none for mktemp", TRAPS + "f() { mktemp -p .; }; v=$(f); rm $v"),
+    Case("witness/none for xargs", TRAPS + "v=$(echo a | xargs); echo $v", "a\n"),
     Case("witness/an exit trap forks", "(trap 'echo a' EXIT); :", "a\n", forks=1),
     Case(
         "witness/a fork stands in for it",

@@ -95,6 +95,9 @@ SPRY_CASES(cp_agrees_with_gnu) {
       {"d new", "d/ empty", "a b d to_a empty/", "d/. empty", "-T d empty", "-t d/e b", "none d"});
   compare_wild(check, "cp", {"", "-f", "-p", "-p", "-l", "-d", "-fT"}, 2, 3);
   compare_wild(check, "cp", {"-R", "-Rf", "-a", "-a", "-Rp", "-al", "-Rl", "-RL", "-aT"}, 2, 3);
+  compare_tidy(check, "cp", {"--parents", "-l --parents --remove-destination", "-p --parents"},
+               {"a b empty", "./a d", "-t empty ./b"});
+  compare_wild(check, "cp", {"--parents", "-al --parents", "--remove-destination"}, 2, 3);
   expect_in_process(check, in_tidy_tree(), {"cp /dev/null a", "cp /dev/null new", "cp a b d"});
 }
 

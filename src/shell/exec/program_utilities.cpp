@@ -130,7 +130,6 @@ int Programs::run_for_utility(const utilities::Command& command) {
     utility_.flow = become_program(program, command.path);
     return state::wait_status_for(state_.status);
   }
-  subshells_.before_effect();
   const state::Process process = run_apart({.reads_nothing = command.reads_nothing},
                                            [&] { become_program(program, command.path); });
   const int wait_status = process.pid != 0 ? wait_for(process.pid) : process.wait_status;

@@ -14,6 +14,7 @@
 #include "shell/profile/format.hpp"
 #include "shell/profile/hooks.hpp"
 #include "shell/utilities/identity/identity.hpp"
+#include "shell/utilities/list.hpp"
 #include "shell/utilities/table.hpp"
 #include "sys/preload.hpp"
 
@@ -88,10 +89,14 @@ class ShellHost final : public utilities::Host {
   /// A real program would outlive a shell that is killed, so a change to files must not be left
   /// half done. Signals still get through while a read or write waits.
   bool begin_changes() override {
-    has_used_streams_ = true;
     call_.subshells.before_effect();
-    if (!held_) held_.emplace();
+    hold_signals();
     return true;
+  }
+
+  void hold_signals() {
+    has_used_streams_ = true;
+    if (!held_) held_.emplace();
   }
 
   std::optional<std::string_view> peek_pipe(int descriptor, std::size_t limit) override {
@@ -231,7 +236,12 @@ utilities::Outcome imitate_on(ShellHost& host, const utilities::Utility& utility
 utilities::Outcome run_on_host(const utilities::Utility& utility, const utilities::Model& model,
                                ShellHost& host, const UtilityCall& call) {
   if (!utility.only_prints) {
-    host.begin_changes();
+    // Nobody can be waiting for a file with a random name, so that is no sign of a subshell.
+    if (utility.run == utilities::run_mktemp) {
+      host.hold_signals();
+    } else {
+      host.begin_changes();
+    }
     return imitate_on(host, utility, model, call);
   }
   const std::string_view log = call.state.variables.get("SPRY_VERIFY").value_or("");

@@ -58,7 +58,7 @@ const char* CopyPlan::judge(const CopyStep& step) {
     is_plain = is_plain && !request_.follows_links;
   } else if (!S_ISREG(mode) && (request_.is_recursive || request_.preserves || is_linked)) {
     is_plain = false;
-  } else if (step.old.is_file() && !is_linked) {
+  } else if (step.old.is_file() && !is_linked && !request_.removes_destination) {
     is_plain = !request_.keeps_hard_links || (step.source.st_nlink | step.old.status.st_nlink) == 1;
   }
   if (!is_plain) return doubtful_operand.declined;

@@ -11,6 +11,7 @@ namespace spry::utilities {
 
 struct CopyRequest {
   bool force = false;
+  bool removes_destination = false;
   bool is_recursive = false;
   bool follows_links = true;
   bool makes_hard_links = false;

@@ -11,10 +11,19 @@
 namespace spry::utilities {
 namespace {
 
-constexpr LongOption cp_options[] = {{"archive", 'a'},        {"dereference", 'L'},
-                                     {"force", 'f'},          {"link", 'l'},
-                                     {"no-dereference", 'P'}, {"no-target-directory", 'T'},
-                                     {"recursive", 'R'},      {"target-directory", 't'}};
+constexpr char parents = 1;
+constexpr char remove_destination = 2;
+
+constexpr LongOption cp_options[] = {{"archive", 'a'},
+                                     {"dereference", 'L'},
+                                     {"force", 'f'},
+                                     {"link", 'l'},
+                                     {"no-dereference", 'P'},
+                                     {"no-target-directory", 'T'},
+                                     {"parents", parents},
+                                     {"recursive", 'R'},
+                                     {"remove-destination", remove_destination},
+                                     {"target-directory", 't'}};
 
 /// Carries out a plan.
 class Copier {
@@ -174,6 +183,8 @@ bool parse_copy(Options& options, CopyRequest& request, Target& target) {
       case 'f': request.force = true; break;
       case 'l': request.makes_hard_links = true; break;
       case 'p': request.preserves = true; break;
+      case parents: target.keeps_parents = true; break;
+      case remove_destination: request.removes_destination = true; break;
       case 'r':
       case 'R': request.is_recursive = true; break;
       default:

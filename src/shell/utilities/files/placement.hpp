@@ -28,6 +28,7 @@ struct Target {
   bool is_never_folder = false;
   bool follows_link = true;
   bool takes_dot = false;  // Whether a source may be "." or end in "/.".
+  bool keeps_parents = false;  // A source's whole path is put below the folder.
 };
 
 }  // namespace spry::utilities
