@@ -17,6 +17,17 @@ struct JobListing {
   std::optional<state::Phase> phase;
 };
 
+std::vector<state::Job*> jobs_in_view(const state::State& state) {
+  const state::JobView view = state.job_view;
+  std::vector<state::Job*> all = state.jobs.listed();
+  std::erase_if(all, [&](const state::Job* job) {
+    if (job->depth < view.least_depth) return true;
+    return view.hides_ended && job->phase == state::Phase::ended &&
+           job->stages.back().pid != state.background_pid;
+  });
+  return all;
+}
+
 void list_jobs(Context& context, const std::vector<state::Job*>& chosen,
                const JobListing& listing) {
   state::Jobs& jobs = context.state.jobs;
@@ -75,7 +86,7 @@ Result run_bash_jobs(Context& context, Arguments arguments) {
   if (runs_command) return run_with_job_pids(context, options.operands());
   context.state.jobs.reap();
   io::announce_dead_jobs(context.state, context.io);
-  if (options.operands().empty()) list_jobs(context, context.state.jobs.listed(), listing);
+  if (options.operands().empty()) list_jobs(context, jobs_in_view(context.state), listing);
   int status = 0;
   for (const std::string_view id : options.operands()) {
     state::Job* job = find_job(context, id);
@@ -96,8 +107,7 @@ Result run_disown(Context& context, Arguments arguments) {
   if (options.failed()) return state::status_error;
   state::Jobs& jobs = context.state.jobs;
   const auto disown = [&](state::Job& job) {
-    if (keeps || !jobs.is_own(job)) return;
-    job.phase == state::Phase::ended ? jobs.shelve(job) : jobs.remove(job);
+    if (!keeps && jobs.is_own(job)) jobs.disown(job);
   };
   Arguments ids = options.operands();
   if (ids.empty() && (takes_all || takes_running)) {

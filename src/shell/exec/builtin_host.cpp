@@ -10,6 +10,7 @@ namespace spry::exec {
 
 builtins::Result BuiltinHost::evaluate(std::string_view text) {
   const Restore tested(state.is_in_tested_text, running.mode.is_tested());
+  const state::CommandKeeper command(state.recent);
   return result_of(scripts.run_text(text, running.mode));
 }
 

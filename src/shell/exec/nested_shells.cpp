@@ -97,8 +97,12 @@ class OwnVariables {
 };
 
 /// What is not inherited goes back to how a process starts.
-void forget_all_but_environment(state::State& state, bool keeps_foreign) {
-  state.variables.hide_uninherited(keeps_foreign);
+void forget_all_but_environment(state::State& state, const ShellCall& call) {
+  state.variables.hide_uninherited(names_bash(call.argv[0]) || call.argv[1] == "--bash");
+  if (state.rules->exports_program_path) {
+    state.variables.assign(state.variables["_"], call.program);
+    state.variables.mark_exported(state.variables["_"]);
+  }
   state.commands.hide_all();
   state::Settings fresh;
   fresh.directory = state.directory;
@@ -120,7 +124,8 @@ std::optional<ShellCall> NestedShells::recognize(Arguments arguments,
   const bool adopts = setting != nullptr && std::string_view(setting) == "1";
   const bool is_profiled = profile::recorder != nullptr;
   if (!state.shortcuts().nested && !adopts && !is_profiled && !is_renamed) return std::nullopt;
-  const std::optional<ShellCall> call = finder_.find(arguments, location, adopts || is_profiled);
+  std::optional<ShellCall> call = finder_.find(arguments, location, adopts || is_profiled);
+  if (call) call->program = shell_.arena.copy(location.path);
   const bool is_others = call && call->is_adopted && !adopts;
   if (call && is_profiled)
     profile::recorder->note_decline(is_others ? profile::other_shell.data()
@@ -161,7 +166,7 @@ void NestedShells::live(const ShellCall& call) {
   const Restore profiled(profile::function, nullptr);
   const OwnVariables variables(state.variables);
   shell_.subshells.begin_shell(call);
-  forget_all_but_environment(state, names_bash(argv[0]) || argv[1] == "--bash");
+  forget_all_but_environment(state, call);
   SharedProcess process;
   run_shell(shell_, argv, process);
   if (shell_.subshells.innermost() == nullptr || shell_.subshells.innermost()->successor == 0)

@@ -104,6 +104,8 @@ state::Launch Pipelines::launch(const syntax::Node& node, syntax::Nodes stages, 
       state.recent.is_announced = state.command_traps.is_armed(state::CommandTraps::on_debug) &&
                                   is_announced(*stages[i], stages, spec);
       const bool is_stage = stages.size() > 1 || spec.is_background;
+      if (state.jobs.may_have_listed() && !(is_stage && keeps_jobs_in_view(expander, *stages[i])))
+        state.job_view.least_depth = state.subshell_depth();
       if (state.rules->jobs_keep_redirected_input && is_stage) enter_stage(*stages[i], spec);
       bodies.run_body(*stages[i], spec,
                       is_stage && is_spared(*stages[i]) ? mode.last().spared() : mode.last());
@@ -118,11 +120,14 @@ state::Launch Pipelines::launch(const syntax::Node& node, syntax::Nodes stages, 
           state.options.has(Option::pipefail)};
 }
 
-/// bash runs the DEBUG trap for a simple stage in the shell itself. False if it jumps.
+/// bash notes a simple stage, and runs the DEBUG trap for it, in the shell itself. False if that
+/// jumps.
 bool Pipelines::announce(syntax::Nodes stages, Flow& flow) {
   if (stages.size() == 1) return true;
   for (const syntax::Node* stage : stages) {
-    if (stage->kind == NodeKind::simple) traps.announce(*stage, flow);
+    if (stage->kind != NodeKind::simple) continue;
+    state.line = stage->line;
+    traps.announce(*stage, flow);
     if (flow != Flow::next) return false;
   }
   return true;
@@ -158,7 +163,7 @@ Flow Pipelines::run(const syntax::Node& node, syntax::Nodes stages, Mode mode) {
   const ArenaScope temporaries(arena);
   state.line = node.line;
   Flow flow = Flow::next;
-  if (state.command_traps.any_armed() && !announce(stages, flow)) return flow;
+  if (state.rules->records_commands && !announce(stages, flow)) return flow;
   SubshellSpec spec;
   if (state.controls_jobs) {
     spec = {.is_hurried = true, .needs_process = true};
@@ -226,8 +231,9 @@ Flow Pipelines::run_subshell(const syntax::Wrapper& node, Mode mode) {
   const Restore string(state.runs_string, false);
   const Restore input(state.jobs_keep_input,
                       state.jobs_keep_input && state.whole_stage == &node && node.braces == 0);
-  return serves_as_subshell(mode) ? walker.run(*node.body, mode.last())
-                                  : run_new_subshell(node, *node.body, mode);
+  if (!serves_as_subshell(mode)) return run_new_subshell(node, *node.body, mode);
+  state.job_view.least_depth = state.subshell_depth();
+  return walker.run(*node.body, mode.last());
 }
 
 }  // namespace spry::exec

@@ -115,6 +115,8 @@ void Programs::await(std::span<state::Process> processes, const syntax::Node* co
   if (std::ranges::any_of(processes, was_killed)) announce_deaths(processes, command);
   if (state_.jobs.has_killed()) io::announce_dead_jobs(state_, io_);
   if (state_.jobs.coprocess.pid != 0) expand::retire_coprocess(state_, io_);
+  if (state_.rules->command_strings_drop_jobs && state_.options.has(state::Option::command_string))
+    state_.jobs.shelve_ended();
 }
 
 void Programs::await_substitution(state::Process& process) {

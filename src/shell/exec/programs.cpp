@@ -210,7 +210,11 @@ Programs::Attempt Programs::attempt(const Program& program, const char* path, Ro
   if (profile::recorder != nullptr) {
     announce_program(program, state_, role != Role::child && !state_.is_undoable());
   }
-  const Attempt first = carry_out(plan, role, line);
+  Attempt first = carry_out(plan, role, line);
+  for (int tries = 1; first.failure.step == spawn::Step::create &&
+                      state_.jobs.await_room(first.failure.error, tries);
+       ++tries)
+    first = carry_out(plan, role, line);
   if (first.failure.error != ENOEXEC || !is_text_file(path, state_)) return first;
   return start_as_script(plan, program.arguments.size(), role, line);
 }

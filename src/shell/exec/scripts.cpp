@@ -221,10 +221,12 @@ std::optional<Flow> Scripts::run_file(const char* path, Mode mode, const Argumen
   const Restore innermost(state.frame, &frame);
   const Restore origin(state.origin, file);
   const Restore line(state.line, 0);
+  const state::CommandKeeper command(state.recent);
   const Flow flow =
       run_all(parser, {&source, std::exchange(known.has_run, true) ? &known : nullptr}, mode);
   // The main script's frame is still there for the EXIT trap.
-  return sourced_with == nullptr && is_ending(state, flow) ? traps.exit_here() : flow;
+  const bool ends = flow == Flow::next || is_ending(state, flow);
+  return sourced_with == nullptr && ends ? traps.exit_here() : flow;
 }
 
 Flow Scripts::run_text(std::string_view text, Mode mode) {

@@ -55,7 +55,7 @@ ShellCall ShellFinder::renamed(const ShellCall& call, std::string_view own_name)
   std::size_t size = 1;
   if (names_bash(call.argv[0]) && !names_bash(own_name))
     size = last_name(own_name) == "sh" || own_name == "-sh" ? 3 : 2;
-  return {joined({Arguments(head, size), call.argv.subspan(1)}), true};
+  return {joined({Arguments(head, size), call.argv.subspan(1)}), true, {}, call.program};
 }
 
 /// The program's arguments are `head`, which starts with its name, and then `rest`.

@@ -17,6 +17,7 @@ struct ShellCall {
   Arguments argv;                // As that shell would get them.
   bool is_adopted = false;       // Spry's own path must start it, as when it names the system's sh.
   std::string_view script = {};  // If the kernel would name the process after it.
+  std::string_view program = {};  // The path that the command has named.
 };
 
 /// The name under which Spry speaks the running dialect, for a script that has no `#!` line.

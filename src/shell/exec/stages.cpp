@@ -39,6 +39,15 @@ const char* reason_to_fork(expand::Expander& expander, const syntax::Node& stage
   return is_shell_code(state, command) ? reason : nullptr;
 }
 
+bool keeps_jobs_in_view(expand::Expander& expander, const syntax::Node& stage) {
+  if (stage.kind != syntax::NodeKind::simple) return false;
+  const auto words = stage.as<syntax::Simple>().words;
+  std::string_view name;
+  if (words.empty() || !expander.peek_field(words[0], name)) return true;
+  const state::Command* command = expander.state().commands.find(name);
+  return command == nullptr || command->function().body == nullptr;
+}
+
 bool seems_to_run_in_shell(expand::Expander& expander, const syntax::Node& stage) {
   if (stage.kind != syntax::NodeKind::simple || stage.as<syntax::Simple>().words.empty())
     return true;

@@ -13,4 +13,7 @@ const char* reason_to_fork(expand::Expander& expander, const syntax::Node& stage
 /// depends on the answer.
 bool seems_to_run_in_shell(expand::Expander& expander, const syntax::Node& stage);
 
+/// In bash, a simple command can list the jobs of the shell around it, unless it is a function.
+bool keeps_jobs_in_view(expand::Expander& expander, const syntax::Node& stage);
+
 }  // namespace spry::exec

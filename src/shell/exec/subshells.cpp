@@ -117,7 +117,7 @@ bool Subshells::start(Level& level) {
 }
 
 /// True in the child.
-bool Subshells::fork_level(Level& level, const char* reason) {
+bool Subshells::fork_level(Level& level, const char* reason, int tries) {
   state_.jobs.reserve_child();
   const Placement& placement = level.spec_.placement;
   int error = io_.prepare_fork(level.descriptors_);
@@ -148,6 +148,7 @@ bool Subshells::fork_level(Level& level, const char* reason) {
     }
     error = errno;
   }
+  if (state_.jobs.await_room(error, tries)) return fork_level(level, reason, tries + 1);
   // Writing the message may itself call for a fork.
   if (!is_reporting_) {
     const Restore reporting(is_reporting_, true);

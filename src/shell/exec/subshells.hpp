@@ -194,7 +194,7 @@ class Subshells final : public io::Scheduler {
   friend class Level;
 
   void detach(Level& level, const char* reason);
-  bool fork_level(Level& level, const char* reason);
+  bool fork_level(Level& level, const char* reason, int tries = 1);
   void become(Level& level);
   void give_pid_to_shell_of(const Level& level, bool goes_on_there);
   void watch(Level& level);

@@ -122,6 +122,7 @@ std::string Substitutions::expand_text(std::string_view text, bool runs_commands
 Mode Substitutions::enter_body(Mode outer) {
   ++state.trace_depth;
   state.runs_string = true;
+  state.job_view.hides_ended = true;
   state.is_in_tested_substitution |= state.rules->subshells_inherit_testing && outer.is_tested();
   return state.is_in_tested_substitution ? Mode::condition() : Mode();
 }

@@ -1,4 +1,4 @@
-// The part of Jobs that keeps process substitutions for `$!` and `wait`.
+// The part of Jobs that keeps process substitutions and disowned jobs for `$!` and `wait`.
 
 #include <sys/wait.h>
 #include <unistd.h>
@@ -45,9 +45,19 @@ pid_t Jobs::reveal(pid_t background_pid) {
   // No process ever has the highest pid_t, so it too names one that has ended.
   const pid_t pid = child > 0 ? child : std::numeric_limits<pid_t>::max();
   if (child > 0) sys::raw_retry(SYS_wait4, child, nullptr, 0, nullptr);
-  if (revealed_.size() == most_revealed) revealed_.pop_back();
-  revealed_.insert(revealed_.begin(), {background_pid, pid});
+  remember({background_pid, pid});
   return pid;
+}
+
+void Jobs::disown(Job& job) {
+  if (job.phase == Phase::ended) return shelve(job);
+  remember({0, job.stages.back().pid});
+  remove(job);
+}
+
+void Jobs::remember(Revealed ended) {
+  if (revealed_.size() == most_revealed) revealed_.pop_back();
+  revealed_.insert(revealed_.begin(), ended);
 }
 
 std::optional<int> Jobs::status_of_revealed(pid_t pid) const {

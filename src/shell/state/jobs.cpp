@@ -6,6 +6,7 @@
 
 #include <algorithm>
 #include <cerrno>
+#include <ctime>
 
 #include "shell/profile/hooks.hpp"
 #include "shell/state/flow.hpp"
@@ -59,6 +60,17 @@ Jobs::Jobs(const std::uint32_t& subshell_depth, const Options& options, const Ru
 void Jobs::reserve_child() {
   signals::keep_child_statuses();
   if (expected_.size() == expected_.capacity()) expected_.reserve(expected_.size() * 2 + 8);
+}
+
+bool Jobs::await_room(int error, int tries) {
+  constexpr int most_tries = 175;  // About 15 seconds, in pauses that grow by a millisecond.
+  if (error != EAGAIN || !rules_->retries_forks || tries > most_tries ||
+      signals::pending_with_action() != 0)
+    return false;
+  const timespec pause{0, tries * 1'000'000L};
+  nanosleep(&pause, nullptr);
+  reap();
+  return true;
 }
 
 void Jobs::expect(pid_t pid) { expected_.push_back({pid}); }
@@ -136,6 +148,7 @@ void Jobs::update_phase(Job& job) {
     case Phase::stopped: job.recency = ++clock_; break;
     case Phase::ended:
       has_killed_ |= job.follows_bash && WIFSIGNALED(job.stages.back().wait_status);
+      has_unshelved_ = true;
       move_to(ended_, job);
       break;
   }
@@ -243,6 +256,14 @@ void Jobs::shelve(Job& job) {
   release_number(job);
   job.pid_was_seen = true;
   job.has_news = false;
+}
+
+void Jobs::shelve_ended() {
+  if (!std::exchange(has_unshelved_, false)) return;
+  for (Job& job : ended_) {
+    if (job.number != 0 && is_own(job)) shelve(job);
+    has_unshelved_ |= job.number != 0;
+  }
 }
 
 Job* Jobs::take_killed() {

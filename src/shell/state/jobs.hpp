@@ -109,6 +109,9 @@ class Jobs {
   /// Call before making a child, so that `expect` cannot run out of memory after it.
   void reserve_child();
 
+  /// After `tries` starts that failed with `error`: sleeps and reaps, if another is worth making.
+  [[gnu::cold]] bool await_room(int error, int tries);
+
   /// Notes a new child, whose status is kept until it is collected or becomes part of a job.
   void expect(pid_t pid);
 
@@ -204,6 +207,10 @@ class Jobs {
 
   /// Takes an ended job off the list, but keeps its status for `wait` by pid.
   void shelve(Job& job);
+  void shelve_ended();
+
+  /// Forgets a job. If it has not ended, `wait` gives 0 for it at once.
+  void disown(Job& job);
 
   /// A job on the list whose last stage a signal has killed, which is then shelved; or null.
   Job* take_killed();
@@ -211,6 +218,7 @@ class Jobs {
 
   /// Those on the list, by number.
   std::vector<Job*> listed() const;
+  bool may_have_listed() const { return !by_number_.empty(); }
 
   void remove(Job& job);
   void remove_ended();
@@ -246,6 +254,7 @@ class Jobs {
   void forget_oldest();
   void release_number(Job& job);
   void retire(Job& job);
+  void remember(Revealed ended);
   Outcome await_foreground(Job& job, std::span<Process> results = {});
   std::size_t free_slot();
 
@@ -262,6 +271,7 @@ class Jobs {
   pid_t feeder_ = 0;  // The newest, until it is reaped.
   int tokens_ = 0;
   bool has_killed_ = false;
+  bool has_unshelved_ = false;
   Job* newest_ = nullptr;
   std::size_t first_free_ = 0;  // No slot of `by_number_` before this is free.
   std::size_t running_ = 0;

@@ -4,6 +4,7 @@
 #include <string_view>
 
 #include "base/ref.hpp"
+#include "base/restore.hpp"
 #include "shell/syntax/tree.hpp"
 
 namespace spry::state {
@@ -34,6 +35,20 @@ struct Recent {
   bool is_announced = false;  // The next command is a stage, which its pipeline has announced.
   const syntax::Unit* unit = nullptr;  // Which owns `command`.
   Ref<syntax::Unit> finished_unit;     // The same, once nothing else keeps it.
+};
+
+/// Once the text of an `eval` or a dot script has run, BASH_COMMAND is that command again.
+class CommandKeeper {
+ public:
+  explicit CommandKeeper(Recent& recent)
+      : command_(recent.command, recent.command),
+        clause_(recent.clause, recent.clause),
+        unit_(recent.unit, recent.unit) {}
+
+ private:
+  Restore<const syntax::Node*> command_;
+  Restore<const syntax::Word*> clause_;
+  Restore<const syntax::Unit*> unit_;
 };
 
 }  // namespace spry::state

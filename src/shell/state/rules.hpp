@@ -129,6 +129,10 @@ class Rules {
   const bool jobs_keep_redirected_input = bash_;
   /// How jobs are numbered, named and listed, and which deaths are announced.
   const bool has_bash_jobs = bash_;
+  /// Under -c, jobs that have ended leave the list after each foreground process.
+  const bool command_strings_drop_jobs = native_;
+  /// While there are too many processes, the shell waits a while for room.
+  const bool retries_forks = bash_;
   /// A job's status can be waited for again.
   const bool keeps_waited_statuses = native_;
   /// Any trapped signal ends `read` and `wait`. Otherwise the trap runs and `read` goes on, and

@@ -34,6 +34,12 @@ struct Loops {
   std::uint32_t outside_subshell = 0;
 };
 
+/// Which jobs bash's `jobs` lists.
+struct JobView {
+  std::uint32_t least_depth = 0;  // Those of outer subshells are hidden.
+  bool hides_ended = false;       // Except the one that `$!` names.
+};
+
 /// $1 and onwards.
 class Parameters {
  public:
@@ -81,6 +87,7 @@ struct Settings {
   signals::Set running_traps = 0;       // A trap does not interrupt its own action.
   std::uint32_t line = 0;
   Loops loops;
+  JobView job_view;
   const Frame* frame = nullptr;  // The innermost.
   Recent recent;
   std::uint64_t disabled_builtins = 0;  // By their places in the table.

@@ -51,8 +51,9 @@ const Node* Grammar::compound_body() {
 
 const Node* Grammar::subshell(Opener opener) {
   const Node* body = list(opener);
+  const std::uint32_t last_line = line();
   if (!accept(TokenKind::close_parenthesis)) fail_expecting("\")\"", opener);
-  return wrap(NodeKind::subshell, opener.line, body);
+  return wrap(NodeKind::subshell, work_.is_bash ? last_line : opener.line, body);
 }
 
 const Node* Grammar::conditional(Opener opener) {
