@@ -84,6 +84,7 @@ void read_invocation(Context& context, Arguments rest, Invocation& invocation) {
       refuse(disputed);
     }
   }
+  context.host.last_option = {};
   invocation.source = invocation.files.empty() ? take() : invocation.files;
   invocation.operands = rest;
 }
