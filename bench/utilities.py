@@ -74,6 +74,8 @@ COMMANDS = [
     "tr -d x <prose",
     "tr a-z A-Z <prose",
     "uniq -c short",
+    "uniq -f1 short",
+    "nl short",
     "wc -w binary",
     "wc prose",
     "xargs true <short",

@@ -352,6 +352,13 @@ SPRY_CASES(uniq_agrees_on_generated_calls) {
     return random.text({"a\n", "a\n", "A\n", "\n", "a"}, 9);
   };
   Trial{"uniq", 50, add_arguments, repeats, 1}.run(check);
+  const auto add_key = [](Random& random, Words& words) {
+    add_options(random, words, 2,
+                {"-c", random.pick({"-f0", "-f1", "-f2"}), random.pick({"-s1", "-s3"}),
+                 random.pick({"-w0", "-w1", "-w2"})});
+  };
+  const auto fields = [](Random& random) { return random_lines(random, {"a", "b", " ", "\t"}); };
+  Trial{"uniq", 40, add_key, fields, 1}.run(check);
 }
 
 SPRY_CASES(text_filters_decline_errors_and_what_they_cannot_be_sure_of) {

@@ -12,6 +12,10 @@ Call getopt_call(Random& random) {
                                    {"-n", "me", "-l", names, "-lx", "-qo" + letters, "--"},
                                    {"-u", "--longoptions", names, letters},
                                    {"-s", "bash", "-l", names, "--", letters}})};
+  if (random.one_in(3)) {
+    call.arguments.insert(call.arguments.begin(), "-a");
+    call.arguments.emplace_back(random.pick({"-all", "-d", "-c", "-col=x", "-co", "-al", "-b=1"}));
+  }
   for (std::size_t count = random.below(6); count > 0; --count) {
     call.arguments.emplace_back(random.pick({"-a", "-a1", "-bx", "-ab", "-c", "-acv", "--all",
                                              "--allow", "--allo=", "--color", "--col=it's", "--d",
@@ -32,7 +36,8 @@ SPRY_CASES(getopt_declines_errors) {
   expect_declined(check, {},
                   {"getopt", "getopt -l a", "getopt -o a -- -b", "getopt -o a: -- -a",
                    "getopt -o a -l ab,ac -- --a", "getopt -o a -l b -- --b=1", "getopt -l : a",
-                   "getopt -a -o a", "getopt -s csh a", "getopt W; -W", "getopt +a", "getopt -V"});
+                   "getopt -a -o a -l bc,bd -- -b", "getopt -s csh a", "getopt W; -W", "getopt +a",
+                   "getopt -V"});
   check.expect_declined({{"getopt", "a"}, "", {}, {"GETOPT_COMPATIBLE="}});
   check.expect_declined({.arguments = {"getopt", "a"}, .sink = Sink::full});
 }

@@ -1,4 +1,4 @@
-// base64, the checksums, comm, od, paste and tac.
+// base64, the checksums, comm, nl, od, paste and tac.
 
 #include <algorithm>
 
@@ -62,6 +62,19 @@ SPRY_CASES(comm_agrees_on_generated_calls) {
     return call;
   });
   expect_declined(check, {{}, "b\na\n", {file("f")}}, {"comm f", "comm f -", "comm -z f f"});
+}
+
+SPRY_CASES(nl_agrees_on_generated_calls) {
+  const auto add_arguments = [](Random& random, Words& words) {
+    add_options(
+        random, words, 3,
+        {random.pick({"-ba", "-bt"}), random.pick({"-nln", "-nrn", "-nrz"}),
+         random.pick({"-s. ", "-sé"}), random.pick({"-v0", "-v98"}), random.pick({"-w1", "-w3"})});
+  };
+  Trial{.name = "nl", .calls = 40, .add_arguments = add_arguments, .share = 0.8}.run(check);
+  check.compare({{"nl", "missing"}});
+  expect_declined(check, {}, {"nl -bn", "nl -bpa", "nl -w0", "nl -nx", "nl -v-1", "nl -i2"});
+  check.expect_declined({{"nl"}, "a\n\\:\\:\nb\n"});
 }
 
 SPRY_CASES(od_agrees_on_generated_calls) {

@@ -43,6 +43,7 @@
   ROW(mkdir, coreutils, changes_files, 1)   \
   ROW(mktemp, coreutils, changes_files, 1)  \
   ROW(mv, coreutils, changes_files, 1)      \
+  ROW(nl, coreutils, only_prints, 1)        \
   ROW(nproc, coreutils, only_prints, 1)     \
   ROW(od, coreutils, only_prints, 1)        \
   ROW(paste, coreutils, only_prints, 1)     \

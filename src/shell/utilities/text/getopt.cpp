@@ -9,9 +9,9 @@
 namespace spry::utilities {
 namespace {
 
-constexpr LongOption getopt_options[] = {{"long", 'l'},    {"longoptions", 'l'}, {"name", 'n'},
-                                         {"options", 'o'}, {"quiet", 'q'},       {"shell", 's'},
-                                         {"test", 'T'},    {"unquoted", 'u'}};
+constexpr LongOption getopt_options[] = {
+    {"alternative", 'a'}, {"long", 'l'},  {"longoptions", 'l'}, {"name", 'n'},    {"options", 'o'},
+    {"quiet", 'q'},       {"shell", 's'}, {"test", 'T'},        {"unquoted", 'u'}};
 constexpr std::size_t most_long_options = 512;
 
 /// An option of the script. One colon after its name asks for a value, and two allow one.
@@ -37,6 +37,7 @@ class Normaliser {
   }
 
   void stop_quoting() { quotes_ = false; }
+  void allow_single_dash() { allows_single_dash_ = true; }
 
   /// False if the real one would complain.
   bool run(std::string_view letters, Arguments words, bool stops_at_operand) {
@@ -51,7 +52,7 @@ class Normaliser {
       const std::string_view word = take_word();
       if (word == "--") break;
       if (is_option) {
-        if (!(word[1] == '-' ? put_long(word.substr(2)) : put_short(word.substr(1)))) return false;
+        if (!put_option(word.substr(1))) return false;
       } else if (keeps_order) {
         put_word(word);
       } else {
@@ -122,9 +123,22 @@ class Normaliser {
     return put_value(!has_value && option->colons == 1, has_value ? word.substr(equals + 1) : "");
   }
 
+  /// `word` follows the first dash.
+  bool put_option(std::string_view word) {
+    if (word[0] == '-') return put_long(word.substr(1));
+    const bool is_letter = word.size() == 1 && letters_.find(word[0]) != std::string_view::npos;
+    const auto abbreviates = [&](const ScriptOption& option) {
+      return option.name.starts_with(word.substr(0, word.find('=')));
+    };
+    const bool is_long =
+        allows_single_dash_ && !is_letter && std::ranges::any_of(long_options_, abbreviates);
+    return is_long ? put_long(word) : put_short(word);
+  }
+
   std::string_view letters_;
   std::vector<ScriptOption> long_options_;
   bool quotes_ = true;
+  bool allows_single_dash_ = false;
   Arguments rest_;
   Buffer output_;
 };
@@ -137,9 +151,10 @@ Outcome run_getopt(Host& host, Arguments arguments) {
   Filter filter(host, arguments);
   Normaliser normaliser;
   std::optional<std::string_view> letters;
-  Options options(host, arguments, "+l:n:o:qs:Tu", getopt_options);
+  Options options(host, arguments, "+al:n:o:qs:Tu", getopt_options);
   while (const char option = options.next()) {
     switch (option) {
+      case 'a': normaliser.allow_single_dash(); break;
       case 'l':
         if (!normaliser.add_long_options(options.value())) return decline("unusual long options");
         break;
