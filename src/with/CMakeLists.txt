@@ -1,6 +1,7 @@
 # libspry-with.so, which `spry --with` preloads. It holds libspry-preload's system and popen too.
 spry_glob_sources(sources .)
-add_library(spry_with SHARED ${sources} ../preload/interpose.cpp $<TARGET_OBJECTS:spry_api_core>)
+add_library(spry_with SHARED ${sources} ../preload/interpose.cpp ../preload/checks.cpp
+  $<TARGET_OBJECTS:spry_api_core>)
 target_compile_options(spry_with PRIVATE -fno-exceptions -fno-rtti)
 target_compile_definitions(spry_with PRIVATE SPRY_HAS_OWN_EXECVPE)
 target_link_libraries(spry_with PRIVATE ${CMAKE_DL_LIBS})

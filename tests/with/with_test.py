@@ -91,6 +91,23 @@ class With(unittest.TestCase):
         shutil.copy(LIBRARY, prefix / "lib")
         self.assertEqual(self.output(STARTER, "execv", "./posix", "a", shell=shell), SH + "a\n")
 
+    def test_sh_has_line_numbers_if_the_systems_has_so_configure_picks_the_same_shell(self):
+        probe = 'echo "${LINENO+has}"'
+        script = f"{probe}; sh -c '{probe}'; bash -c '{probe}'; (sh -c '{probe}'); {probe}"
+        for shell in ("sh", "bash"):
+            expected = subprocess.check_output([shell, "-c", script], text=True, env={})
+            self.assertEqual(self.output(shell, "-c", script), expected)
+
+    def test_ldd_does_not_list_the_library(self):
+        self.assertNotIn("spry", self.output("ldd", "/bin/ls"))
+        listed = self.output("ldd", "/bin/ls", LD_PRELOAD="libm.so.6")
+        self.assertRegex(listed, "libm.so.6")
+        self.assertNotIn("spry", listed)
+
+    def test_the_library_brings_no_other_into_a_program(self):
+        needed = subprocess.check_output(["readelf", "-d", LIBRARY], text=True)
+        self.assertEqual(needed.count("(NEEDED)"), 1)
+
     def test_the_status_and_the_environment_are_the_commands(self):
         self.assertEqual(self.start("sh", "-c", "exit 7").returncode, 7)
         self.assertEqual(self.start("missing").returncode, 127)

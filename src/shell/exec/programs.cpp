@@ -9,6 +9,7 @@
 #include "shell/exec/nested_shells.hpp"
 #include "shell/exec/start_errors.hpp"
 #include "shell/exec/utility_host.hpp"
+#include "shell/exec/with.hpp"
 #include "shell/profile/hooks.hpp"
 #include "spawn/foreground.hpp"
 #include "sys/own_program.hpp"
@@ -106,6 +107,9 @@ spawn::Plan Programs::plan_for(const Program& program, const char* path, Role ro
                    .ignored_signals = signals::ignored_only_in_children(),
                    .use_fork = !state_.variables.shortcuts().vfork,
                    .caught_signals = signals::with_handlers()};
+  // What ldd lists gets copied into images and packages.
+  if (state_.variables.exported_text("LD_TRACE_LOADED_OBJECTS") != nullptr)
+    plan.envp = without_own_library(plan.envp, arena_);
   Placement placement;
   if (role == Role::child) {
     if (state_.controls_jobs) placement = {0, state_.jobs.lend_terminal()};

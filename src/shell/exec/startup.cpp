@@ -79,19 +79,27 @@ Flow prepare_session(Shell& shell, const builtins::Invocation& invocation,
   return read_startup_files(shell, invocation);
 }
 
-/// Where the system's sh is bash, the scripts that Spry adopts from it may use what bash has.
-bool stands_in_for_bash(state::State& state, std::string_view own_name) {
-  struct stat status {};
+bool stands_in_for_sh(state::State& state, std::string_view own_name) {
   return spawn::last_name(own_name) == "sh" && state.variables.trusts_environment &&
-         state.variables.get("SPRY_ADOPT") == "1" && stat("/bin/sh", &status) == 0 &&
-         spawn::is_system_bash(status);
+         state.variables.get("SPRY_ADOPT") == "1";
+}
+
+/// Where the system's sh is bash, the scripts that Spry adopts from it may use what bash has.
+bool system_sh_is_bash() {
+  struct stat status {};
+  return stat("/bin/sh", &status) == 0 && spawn::is_system_bash(status);
 }
 
 void choose_dialect(state::State& state, std::string_view own_name, Arguments& words) {
   const bool has_flag = !words.empty() && words[0] == "--bash";
   if (has_flag) words = words.subspan(1);
   const bool is_named = has_flag || names_bash(own_name);
-  if (!is_named && !stands_in_for_bash(state, own_name)) return;
+  if (!is_named && !stands_in_for_sh(state, own_name)) return;
+  if (!is_named && state.variables.get("SPRY_SH_LACKS") == "LINENO") {
+    state.variables.unset(state.variables["LINENO"]);
+    return;
+  }
+  if (!is_named && !system_sh_is_bash()) return;
   state.rules = &state::bash_rules;
   state.options = state::Options::bash_defaults();
   if (!is_named) builtins::set_option(state, Option::posix, true);

@@ -1,7 +1,9 @@
 #include "shell/exec/with.hpp"
 
+#include <sys/wait.h>
 #include <unistd.h>
 
+#include <algorithm>
 #include <climits>
 #include <cstdlib>
 #include <string>
@@ -9,6 +11,7 @@
 #include "shell/exec/observers.hpp"
 #include "shell/exec/shell_calls.hpp"
 #include "shell/profile/log_file.hpp"
+#include "spawn/engine.hpp"
 #include "sys/own_program.hpp"
 
 namespace spry::exec {
@@ -39,6 +42,16 @@ void add_to_list(state::Variables& variables, std::string_view name, std::string
     export_text(variables, name, concatenate({list, list.empty() ? "" : ":", item}));
 }
 
+/// Where it does, as on Debian, `configure` moves on to bash, and many a project counts on that.
+bool system_sh_lacks_line_numbers() {
+  const char* const words[] = {"sh", "-c", "exit ${LINENO:+1}0", nullptr};
+  // NOLINTNEXTLINE(cppcoreguidelines-pro-type-const-cast): execve's type.
+  char* const* argv = const_cast<char* const*>(words);
+  const spawn::Started probe = spawn::start({.path = "/bin/sh", .argv = argv, .envp = argv + 3});
+  int status = 1;
+  return !probe.failure && waitpid(probe.pid, &status, 0) == probe.pid && status == 0;
+}
+
 /// Null, or what is wrong.
 const char* arrange_adoption(state::Variables& variables) {
   if (!variables.trusts_environment) return "a set-id shell preloads nothing";
@@ -52,6 +65,7 @@ const char* arrange_adoption(state::Variables& variables) {
   add_to_list(variables, "LD_PRELOAD", has_space ? library_name : library);
   export_text(variables, "SPRY_ADOPT", "1");
   export_text(variables, "SPRY_SHELL", path_of_spry());
+  if (system_sh_lacks_line_numbers()) export_text(variables, "SPRY_SH_LACKS", "LINENO");
   return nullptr;
 }
 
@@ -63,6 +77,24 @@ const char* arrange_profile(state::Variables& variables, const char* path) {
 }
 
 }  // namespace
+
+char* const* without_own_library(char* const* environment, Arena& arena) {
+  constexpr std::string_view start = "LD_PRELOAD=";
+  std::size_t count = 0;
+  while (environment[count] != nullptr) ++count;
+  char** const entries = arena.allocate_array<char*>(count + 1);
+  std::copy_n(environment, count + 1, entries);
+  for (char*& entry : std::span(entries, count)) {
+    const std::string_view list = entry;
+    const std::size_t name = list.find(library_name);
+    if (!list.starts_with(start) || name == std::string_view::npos) continue;
+    const std::size_t first = std::max(list.find_last_of(": ", name) + 1, start.size());
+    entry = arena.allocate_array<char>(list.size() + 1);
+    char* const rest = std::ranges::copy(list.substr(0, first), entry).out;
+    *std::ranges::copy(list.substr(name + library_name.size()), rest).out = '\0';
+  }
+  return entries;
+}
 
 std::optional<int> run_with(Shell& shell, Arguments words) {
   const char* profile = take_profile_option(words);

@@ -11,4 +11,7 @@ namespace spry::exec {
 /// `words` are anything else.
 std::optional<int> run_with(Shell& shell, Arguments words);
 
+/// A copy in which LD_PRELOAD does not name the library that `--with` added.
+char* const* without_own_library(char* const* environment, Arena& arena);
+
 }  // namespace spry::exec
