@@ -13,6 +13,7 @@
 #include "shell/exec/with.hpp"
 #include "shell/interactive/session.hpp"
 #include "shell/profile/commands.hpp"
+#include "spawn/adoption.hpp"
 #include "sys/error.hpp"
 #include "sys/own_program.hpp"
 #include "sys/preload.hpp"
@@ -64,7 +65,8 @@ The manual is spry(1).
 /// over if that is installed beside it.
 [[gnu::cold, gnu::noinline]] void hand_over_to_host([[maybe_unused]] char** argv) {
 #ifndef SPRY_HOST_FLAVOUR
-  execv(sys::beside_own_program("spry-host").c_str(), argv);
+  const std::string_view mark = exec::is_adopted_interpreter() ? spawn::interpreter_mark : "";
+  execv(concatenate({mark, sys::beside_own_program("spry-host")}).c_str(), argv);
 #endif
 }
 

@@ -16,6 +16,10 @@ constexpr std::string_view last_name(std::string_view path) {
   return path;
 }
 
+/// Spry is started with this before its path when it stands in for the interpreter of a `#!` line.
+/// The kernel would then have named the process after the script.
+constexpr std::string_view interpreter_mark = "/./.";
+
 inline bool is_file_at(const struct stat& status, const char* path) {
   struct stat other {};
   return stat(path, &other) == 0 && other.st_dev == status.st_dev && other.st_ino == status.st_ino;

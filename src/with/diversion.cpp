@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <cerrno>
+#include <climits>
 #include <cstdlib>
 #include <cstring>
 #include <span>
@@ -51,6 +52,14 @@ char* cut_out(char* text, std::string_view piece) {
   return start;
 }
 
+bool start_as_interpreter(const char* spry, char* const* argv, Start start) {
+  const std::size_t size = std::strlen(spry) + 1;
+  if (*spry != '/' || size > PATH_MAX) return start(spry, argv);
+  char* const path = static_cast<char*>(alloca(spawn::interpreter_mark.size() + size));
+  std::copy_n(spry, size, std::ranges::copy(spawn::interpreter_mark, path).out);
+  return start(path, argv);
+}
+
 bool divert_script(const char* path, char* const* argv, const char* spry, Start start) {
   char head[spawn::shebang_room];
   const int file = sys::raw_call(SYS_openat, AT_FDCWD, path, O_RDONLY | O_NONBLOCK | O_CLOEXEC);
@@ -67,7 +76,8 @@ bool divert_script(const char* path, char* const* argv, const char* spry, Start 
   *next++ = const_cast<char*>(path);
   *std::ranges::copy(arguments, next).out = nullptr;
   struct stat status {};
-  return is_program(words[0], status) && is_adopted(words[0], status, words) && start(spry, words);
+  return is_program(words[0], status) && is_adopted(words[0], status, words) &&
+         start_as_interpreter(spry, words, start);
 }
 
 bool divert_file(const char* path, const struct stat& status, char* const* argv, const char* spry,

@@ -32,6 +32,7 @@ class Next {
   std::atomic<Function*> function_ = nullptr;
 };
 
+using Handler = void (*)();
 using Exec = int(const char*, char* const*, char* const*);
 using Spawn = int(pid_t*, const char*, const posix_spawn_file_actions_t*, const posix_spawnattr_t*,
                   char* const*, char* const*);
@@ -40,6 +41,8 @@ constinit Next<Exec> next_execve("execve");
 constinit Next<Exec> next_execvpe("execvpe");
 constinit Next<Spawn> next_spawn("posix_spawn");
 constinit Next<Spawn> next_spawnp("posix_spawnp");
+constinit Next<void(void*)> next_register_cleanup("__pthread_register_cancel");
+constinit Next<void(void*)> next_unregister_cleanup("__pthread_unregister_cancel");
 
 /// Once the program has asked a spawn to change directory, a relative path may mean any file.
 constinit std::atomic<bool> spawns_change_directory = false;
@@ -150,6 +153,24 @@ SPRY_API int posix_spawn_file_actions_addchdir_np(posix_spawn_file_actions_t* ac
 SPRY_API int posix_spawn_file_actions_addfchdir_np(posix_spawn_file_actions_t* actions,
                                                    int directory) noexcept {
   return add_change_of_directory(__func__, actions, directory);
+}
+
+// glibc's headers call these, and a program on musl would not start for want of them.
+void register_cleanup(void* frame) asm("__pthread_register_cancel");
+void unregister_cleanup(void* frame) asm("__pthread_unregister_cancel");
+int register_fork_handlers(Handler before, Handler parent, Handler child,
+                           void* library) asm("__register_atfork");
+
+void register_cleanup(void* frame) {
+  if (auto* const next = next_register_cleanup.get()) next(frame);
+}
+void unregister_cleanup(void* frame) {
+  if (auto* const next = next_unregister_cleanup.get()) next(frame);
+}
+int register_fork_handlers(Handler before, Handler parent, Handler child, void* library) {
+  auto* const next = Next<int(Handler, Handler, Handler, void*)>("__register_atfork").get();
+  if (next != nullptr) return next(before, parent, child, library);
+  return Next<int(Handler, Handler, Handler)>("pthread_atfork").get()(before, parent, child);
 }
 
 // A program built with ASan would refuse to start behind any preloaded library.

@@ -108,6 +108,25 @@ class With(unittest.TestCase):
         needed = subprocess.check_output(["readelf", "-d", LIBRARY], text=True)
         self.assertEqual(needed.count("(NEEDED)"), 1)
 
+    def test_bash_names_the_systems_program(self):
+        script = "echo $BASH; bash -c 'echo $BASH'; $BASH posix"
+        path = shutil.which("bash", path="/usr/bin:/bin")
+        self.assertEqual(self.output("bash", "-c", script), f"{path}\n{path}\nspry:bash:\n")
+
+    def test_a_process_has_the_name_that_it_would_have_had(self):
+        self.script("named", "#!/bin/sh -e\ncat /proc/$$/comm\n")
+        script = f"./named; ./named & wait; {STARTER} execv ./named a; sh named & wait"
+        for variables in ({}, {"SPRY_DISABLE": "all"}, {"LD_PRELOAD": "libm.so.6"}):
+            output = self.output("sh", "-c", script, **variables)
+            self.assertEqual(output.split(), ["named", "named", "named", "sh"])
+
+    @unittest.skipUnless(shutil.which("musl-gcc"), "musl-tools is not installed")
+    def test_a_program_on_musl_starts(self):
+        source = Path(__file__).with_name("starter.c")
+        subprocess.check_call(["musl-gcc", source, "-o", self.folder / "musl"])
+        for way in "execv spawn system popen".split():
+            self.assertEqual(self.output("./musl", way, "./posix", "a"), SH + "a\n")
+
     def test_the_status_and_the_environment_are_the_commands(self):
         self.assertEqual(self.start("sh", "-c", "exit 7").returncode, 7)
         self.assertEqual(self.start("missing").returncode, 127)

@@ -13,6 +13,8 @@
 #include "shell/builtins/support.hpp"
 #include "shell/state/history.hpp"
 #include "shell/syntax/listing.hpp"
+#include "spawn/adoption.hpp"
+#include "spawn/search.hpp"
 
 namespace spry::builtins {
 namespace {
@@ -41,12 +43,24 @@ std::uint32_t next_seed(std::uint32_t seed) {
   return static_cast<std::uint32_t>(next < 0 ? next + INT32_MAX : next);
 }
 
+std::string path_of_system_bash(state::State& state) {
+  Buffer path;
+  const std::string list(state.variables.get("PATH").value_or(""));
+  const spawn::Found found = spawn::find_program(list.c_str(), "bash", AT_FDCWD, path);
+  const bool is_found =
+      found.error == 0 && path.view().starts_with('/') && spawn::is_system_bash(found.status);
+  return std::string(is_found ? path.view() : "/bin/bash");
+}
+
 /// A path that starts this dialect, when the shell was not started by one.
-std::string path_of_dialect() {
+std::string path_of_dialect(state::State& state) {
   const auto* started = reinterpret_cast<const char*>(getauxval(AT_EXECFN));
   if (started != nullptr && *started == '/' && std::string_view(started).ends_with("bash")) {
     return started;
   }
+  // A build may write it into what it installs.
+  if (state.variables.get("SPRY_ADOPT") == "1" && access("/bin/bash", X_OK) == 0)
+    return path_of_system_bash(state);
   char own[PATH_MAX];
   const ssize_t size = readlink("/proc/self/exe", own, sizeof own);
   const std::string_view path(own, size > 0 ? static_cast<std::size_t>(size) : 0);
@@ -119,7 +133,7 @@ std::string ComputedVariables::text_of(Special which) {
   switch (which) {
     case Special::options: return names_of_set_options(state_.options);
     case Special::shopts: return names_of_set_shopts(state_.options);
-    case Special::own_path: return path_of_dialect();
+    case Special::own_path: return path_of_dialect(state_);
     case Special::epoch_time: {
       const timespec now = wall_clock();
       return concatenate(

@@ -11,6 +11,7 @@
 #include "shell/exec/utility_host.hpp"
 #include "shell/exec/with.hpp"
 #include "shell/profile/hooks.hpp"
+#include "spawn/adoption.hpp"
 #include "spawn/foreground.hpp"
 #include "sys/own_program.hpp"
 
@@ -67,7 +68,9 @@ Flow Programs::start_shell_or_program(const Program& program, const state::Locat
   adopted.arguments = call->argv;
   adopted.command = nullptr;
   adopted.own_name.reset();
-  return start(adopted, {nested_.own_path().c_str(), 0, false, {}}, role);
+  const std::string path =
+      concatenate({call->script.empty() ? "" : spawn::interpreter_mark, nested_.own_path()});
+  return start(adopted, {path.c_str(), 0, false, {}}, role);
 }
 
 void Programs::become_parent(Role role, const char* reason) {

@@ -1,5 +1,7 @@
 #include "shell/exec/startup.hpp"
 
+#include <sys/auxv.h>
+#include <sys/prctl.h>
 #include <unistd.h>
 
 #include <cerrno>
@@ -105,6 +107,14 @@ void choose_dialect(state::State& state, std::string_view own_name, Arguments& w
   if (!is_named) builtins::set_option(state, Option::posix, true);
 }
 
+/// Gives the process the name that it would have had, by which `pidof` and `killall` find it.
+void name_adopted_process(state::State& state, std::string_view own_name) {
+  if (state.shell_depth > 0 || state.variables.get("SPRY_ADOPT") != "1") return;
+  const bool is_interpreter = is_adopted_interpreter();
+  const std::string_view name = spawn::last_name(is_interpreter ? state.shell_name : own_name);
+  if (is_interpreter || name == "sh" || name == "bash") prctl(PR_SET_NAME, name.data());
+}
+
 /// Empty, after a report, if the arguments are wrong.
 std::optional<builtins::Invocation> apply_arguments(Shell& shell, Arguments words) {
   builtins::Context context = shell.host.context("");
@@ -140,6 +150,7 @@ Flow start_and_run(Shell& shell, Arguments argv, Surroundings& surroundings) {
   const bool reads_input = state.options.has(Option::standard_input);
   const bool prompts = reads_input && state.options.has(Option::interactive);
   if (!surroundings.settle(prompts, profile)) return finish_with(shell, state::status_error);
+  name_adopted_process(state, own_name);
   if (prepare_session(shell, *invocation, surroundings) == Flow::exit) return Flow::exit;
   if (!state.options.has(Option::interactive) || invocation->has_command)
     state.origin = state.shell_name;
@@ -155,6 +166,11 @@ Flow start_and_run(Shell& shell, Arguments argv, Surroundings& surroundings) {
 
 void run_shell(Shell& shell, Arguments argv, Surroundings& surroundings) {
   start_and_run(shell, argv, surroundings);
+}
+
+bool is_adopted_interpreter() {
+  const auto* path = reinterpret_cast<const char*>(getauxval(AT_EXECFN));
+  return path != nullptr && std::string_view(path).starts_with(spawn::interpreter_mark);
 }
 
 bool names_bash(std::string_view own_name) {

@@ -27,4 +27,7 @@ bool names_bash(std::string_view own_name);
 /// else. `argv` starts with the shell's own name, and outlives the shell.
 void run_shell(Shell& shell, Arguments argv, Surroundings& surroundings);
 
+/// Whether this process was started in place of the system's shell for a `#!` line.
+bool is_adopted_interpreter();
+
 }  // namespace spry::exec

@@ -1,6 +1,7 @@
 // Decides whether a search can be done in-process. Once it begins, it reports its own failures.
 
 #include <fcntl.h>
+#include <sys/resource.h>
 
 #include "base/utf8.hpp"
 #include "shell/utilities/list.hpp"
@@ -69,11 +70,19 @@ bool has_ordinary_output(Host& host) {
   return !S_ISCHR(status.st_mode) || is_null_device(status);
 }
 
+/// The real one keeps fewer folders open.
+bool has_descriptors_to_spare() {
+  constexpr rlim_t plenty = 64;
+  rlimit limit{};
+  return getrlimit(RLIMIT_NOFILE, &limit) == 0 && limit.rlim_cur >= plenty;
+}
+
 const char* obstacle_to(Host& host, const Search& search) {
   if (is_posixly_correct(host) || host.environment("FIND_BLOCK_SIZE") != nullptr) {
     return "a variable changes its behaviour";
   }
   if (!has_ordinary_output(host) || is_closed(host, 2)) return "the output is a device, or closed";
+  if (!has_descriptors_to_spare()) return "a low limit on open files";
   for (const std::string_view start : search.starts) {
     if (!can_start_at(host, search, start)) return doubtful_operand.declined;
   }
