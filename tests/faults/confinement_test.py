@@ -82,7 +82,7 @@ class AsInit(ShellTest):
         self.assert_reaps("sh watch")
 
     def test_reaps_orphans_during_a_pipeline(self) -> None:
-        self.assert_reaps("sh watch | nl")
+        self.assert_reaps("sh watch | pr -t")
 
     def test_reaps_orphans_during_wait(self) -> None:
         self.assert_reaps("sh watch & wait $!")
@@ -123,7 +123,7 @@ class InABareRoot(ShellTest):
         (self.folder / "plain").write_text("echo plain\n")
         (self.folder / "plain").chmod(0o755)
         script = f"""{TOUR}
-            /plain; echo a | sed s/a/b/ | nl -w1; (cd /usr; ls -d b?n; realpath bin)
+            /plain; echo a | sed s/a/b/ | pr -tn1; (cd /usr; ls -d b?n; realpath bin)
             v=$(seq 100000); cksum <<E | cut -d' ' -f2\n$v$v$v\nE
             {{ echo x >/f; touch /f; mkdir /d; }} 2>&1 | grep -c 'Read-only file system'"""
         expected = TOUR_OUTPUT + "plain\n1\tb\nbin\n/usr/bin\n1766683\n3\n"

@@ -145,10 +145,10 @@ def faults_for(normal: Outcome, spared: Counter[tuple[str, ...]]) -> Iterator[Fa
 
 
 def scripts() -> Iterator[Script]:
-    yield Script("standard input", "read v\none\necho $v; nl a\necho end", on_stdin=True)
+    yield Script("standard input", "read v\none\necho $v; pr -t a\necho end", on_stdin=True)
     for name, text in LANGUAGE.items():
         yield Script(name, text)
-        if any(sign in text for sign in ("(", "|", "nl")):
+        if any(sign in text for sign in ("(", "|", "pr ")):
             yield Script(f"{name}, without shortcuts", text, "all")
     for name, text in UTILITIES.items():
         yield Script(name, text, calls=lambda call: True)

@@ -35,10 +35,10 @@ SPAWNS = [
     spawning("a search of PATH", "PATH=/missing:$PATH; printenv PATH >/dev/null"),
     spawning("redirections", "printenv LC_ALL >f 2>&1 <&- 3>>g; read v <f; echo $v", "C\n"),
     spawning("a redirected group", "{ printenv LC_ALL; } >f 2>&1"),
-    spawning("a here-document", "nl -w1 -s: <<E\na\nE", "1:a\n"),
+    spawning("a here-document", "pr -tn:1 <<E\na\nE", "1:a\n"),
     spawning("assignments", "v=1 w=2 printenv v w", "1\n2\n"),
-    spawning("pipeline stages", "printenv LC_ALL | nl | nl >f", count=3),
-    spawning("a built-in feeds a program", "echo a | nl -w1 -s:", "1:a\n"),
+    spawning("pipeline stages", "printenv LC_ALL | pr -t | pr -t >f", count=3),
+    spawning("a built-in feeds a program", "echo a | pr -tn:1", "1:a\n"),
     spawning("a program feeds a loop", "printenv LC_ALL | while read v; do echo $v; done", "C\n"),
     spawning("a substitution", "v=$(printenv LC_ALL 2>&1); echo $v", "C\n"),
     spawning("a function in a substitution", "f() { printenv $1; }; echo $(f LC_ALL)", "C\n"),
@@ -115,7 +115,7 @@ STAGES = [
     ),
     Case(
         "stages/one that feeds a program forks for its child",
-        "f() { printenv LC_ALL; }; f | nl -w1 -s:; :",
+        "f() { printenv LC_ALL; }; f | pr -tn:1; :",
         "1:C\n",
         forks=1,
         spawns=2,
@@ -196,7 +196,7 @@ NESTED = [
 # Takes each way of spawning, and a failure that only the child can see.
 TOUR = """
 v=1 printenv v >f 2>&1; read v <f; echo $v
-printenv LC_ALL | nl -w1 -s:
+printenv LC_ALL | pr -tn:1
 echo $(cd /dev; printenv PWD)
 printenv LC_ALL & wait
 ./f 2>/dev/null; echo $?
