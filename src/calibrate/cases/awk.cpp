@@ -249,6 +249,8 @@ SPRY_CASES(awk_declines_errors_and_what_it_cannot_take_back) {
                         {{name}},
                         {{name, "--version"}},
                         {{name, "-v", "x", "1"}},
+                        {{name, "1", "ARGC=1", "missing"}, "a\n"},
+                        {{name, "BEGIN { ARGC = \"2\" } 1", "/dev/null"}, "a\n"},
                         {{name, "1", "-", "missing"}, "a\n"},
                         {{name, "1"}, std::string("a\0b\n", 4)},
                         {{name, "NR == 2000 { exit }"}, numbered_lines(3000)},

@@ -116,7 +116,12 @@ std::optional<std::string_view> Machine::next_record() {
 
 bool Machine::open_next_operand() {
   if (has_ended_input_) return false;
-  while (next_operand_ < to_int(convert_.number(global(special::argc)))) {
+  const auto has_operand = [&] {
+    // Each awk has its own way with text here.
+    if (global(special::argc).kind != Value::Kind::number) refuse(disputed);
+    return next_operand_ < to_int(global(special::argc).number);
+  };
+  while (has_operand()) {
     context_.spend(1);
     const Value* found = globals_[special::argv].array->find(Value::of(next_operand_++));
     const std::string_view operand = found == nullptr ? "" : convert_.text(*found);
