@@ -13,6 +13,7 @@
 #include "shell/builtins/reading.hpp"
 #include "shell/builtins/support.hpp"
 #include "shell/builtins/terminal_modes.hpp"
+#include "shell/builtins/typed_line.hpp"
 #include "shell/expand/assignments.hpp"
 #include "sys/clock.hpp"
 #include "sys/error.hpp"
@@ -26,12 +27,14 @@ struct BashRead {
   int descriptor = STDIN_FILENO;
   bool is_raw = false;
   bool is_silent = false;
+  bool is_edited = false;
   bool is_exact = false;  // -N: there is no delimiter, and nothing separates fields.
   char delimiter = '\n';
   std::size_t characters = unlimited_characters;
   std::optional<std::int64_t> microseconds;
   std::optional<std::string_view> array;
   std::string_view prompt;
+  std::string_view initial_text;
   Arguments names;
 };
 
@@ -71,7 +74,8 @@ bool take_read_option(Context& context, BashRead& request, char letter, std::str
       context.complain({value, ": invalid number"});
       return false;
     }
-    default: break;  // -e and -i are for readline.
+    case 'i': request.initial_text = value; break;
+    default: request.is_edited = true;
   }
   return true;
 }
@@ -170,6 +174,19 @@ Result conclude_read(Context& context, bool was_assigned, int status) {
   return {1, context.expander.failure_of_command()};
 }
 
+/// Empty if reading is to go on.
+std::optional<Result> act_on_signal(Context& context) {
+  const int signal = std::countr_zero(state::signals::pending_with_action()) + 1;
+  if (context.state.rules->traps_interrupt_read || state::signals::pending_fatal() != 0)
+    return state::status_signal_base + signal;
+  const Result trap = context.evaluator.run_traps();
+  return trap.flow != state::Flow::next ? std::optional(trap) : std::nullopt;
+}
+
+std::int64_t deadline_of(const BashRead& request) {
+  return request.microseconds.value_or(0) > 0 ? sys::microseconds_now() + *request.microseconds : 0;
+}
+
 /// Goes on from `piece`, the first that was read.
 [[gnu::noinline]] Result read_in_pieces(Context& context, const BashRead& request,
                                         io::ReadLimits limits, io::Table::Line piece) {
@@ -179,11 +196,7 @@ Result conclude_read(Context& context, bool was_assigned, int status) {
         !piece.is_delimited && piece.error == 0 && piece.text.size() < limits.most_bytes;
     for (const char byte : piece.text) line.add(byte);
     if (piece.error == EINTR) {
-      const int signal = std::countr_zero(state::signals::pending_with_action()) + 1;
-      if (context.state.rules->traps_interrupt_read || state::signals::pending_fatal() != 0)
-        return state::status_signal_base + signal;
-      if (const Result trap = context.evaluator.run_traps(); trap.flow != state::Flow::next)
-        return trap;
+      if (const std::optional<Result> ending = act_on_signal(context)) return *ending;
     } else if (piece.error != 0 && piece.error != ETIMEDOUT) {
       context.complain(
           {"read error: ", Decimal(request.descriptor), ": ", sys::error_text(piece.error)});
@@ -204,10 +217,8 @@ Result conclude_read(Context& context, bool was_assigned, int status) {
 
 Result read_and_assign(Context& context, const BashRead& request) {
   io::ReadLimits limits{request.is_exact ? std::nullopt : std::optional(request.delimiter),
-                        request.characters};
+                        request.characters, deadline_of(request)};
   const bool is_counted = request.characters != unlimited_characters;
-  if (request.microseconds.value_or(0) > 0)
-    limits.deadline = sys::microseconds_now() + *request.microseconds;
   const io::Table::Line line = is_counted || limits.deadline != 0
                                    ? context.io.read_within(request.descriptor, limits)
                                    : context.io.read_line(request.descriptor, request.delimiter);
@@ -218,17 +229,52 @@ Result read_and_assign(Context& context, const BashRead& request) {
   return conclude_read(context, assign_line(context, request, line.text, NoEscapes()), status);
 }
 
+Result accept_typed(Context& context, const BashRead& request, std::string_view text, int status) {
+  context.io.write(STDERR_FILENO, "\n");
+  LineBuilder line(request, context.state.variables.is_utf8());
+  for (const char byte : text) line.add(byte);
+  return conclude_read(context, assign_line(context, request, line.text(), line.escapes()), status);
+}
+
+Result read_edited(Context& context, const BashRead& request) {
+  using Progress = TypedLine::Progress;
+  TypedLine typed(request.initial_text);
+  const io::ReadLimits limits{std::nullopt, 1, deadline_of(request)};
+  for (Progress progress = Progress::goes_on;;) {
+    context.io.write(STDERR_FILENO, typed.take_echo());
+    if (progress != Progress::goes_on || utf8::count_characters(typed.text()) >= request.characters)
+      return accept_typed(context, request, typed.text(),
+                          progress == Progress::input_ended ? 1 : 0);
+    const io::Table::Line key = context.io.read_within(request.descriptor, limits);
+    if (key.error == ETIMEDOUT)
+      return accept_typed(context, request, "", state::status_signal_base + SIGALRM);
+    if (key.error != EINTR) {
+      progress = key.text.empty() ? Progress::input_ended : typed.type(key.text[0]);
+    } else if (const std::optional<Result> ending = act_on_signal(context)) {
+      return *ending;
+    }
+  }
+}
+
+/// Readline's marks around the parts that take no room.
+std::string without_width_marks(std::string_view prompt) {
+  std::string shown(prompt);
+  std::erase_if(shown, [](char byte) { return byte == '\1' || byte == '\2'; });
+  return shown;
+}
+
 [[gnu::noinline]] Result read_from_terminal(Context& context, const BashRead& request) {
-  const bool takes_each_key =
-      request.characters != unlimited_characters || request.delimiter != '\n';
+  const bool is_whole_line = request.delimiter == '\n' && !request.is_exact;
+  const bool edits = request.is_edited && !request.is_silent && is_whole_line;
+  const bool takes_each_key = edits || !is_whole_line || request.characters != unlimited_characters;
   std::optional<TerminalModes> modes;
   if (request.is_silent || takes_each_key) {
     context.evaluator.detach_all("read changes a terminal's modes");
-    modes.emplace(context.io.kernel_descriptor(request.descriptor), request.is_silent,
+    modes.emplace(context.io.kernel_descriptor(request.descriptor), request.is_silent || edits,
                   takes_each_key);
   }
-  context.io.write(STDERR_FILENO, request.prompt);
-  return read_and_assign(context, request);
+  context.io.write(STDERR_FILENO, edits ? without_width_marks(request.prompt) : request.prompt);
+  return edits ? read_edited(context, request) : read_and_assign(context, request);
 }
 
 }  // namespace
@@ -248,7 +294,7 @@ Result run_bash_read(Context& context, Arguments arguments) {
     if (const auto text = context.state.variables.get("TMOUT"))
       request.microseconds = parse_timeout(*text);
   }
-  const bool suits_terminal = request.is_silent || !request.prompt.empty() ||
+  const bool suits_terminal = request.is_silent || request.is_edited || !request.prompt.empty() ||
                               request.delimiter != '\n' ||
                               request.characters != unlimited_characters;
   return suits_terminal && context.io.is_terminal(request.descriptor)

@@ -81,6 +81,7 @@ std::optional<Flow> Programs::run_in_process(const Program& program,
       try_utility({program, location, state_, io_, *this, subshells_, is_job});
   if (!status) return std::nullopt;
   state_.status = *status;
+  follow_window();
   return utility_.flow;
 }
 

@@ -1,5 +1,6 @@
 // The part of Programs that waits for children, and tells how they ended.
 
+#include <sys/ioctl.h>
 #include <sys/syscall.h>
 #include <sys/wait.h>
 #include <unistd.h>
@@ -109,6 +110,17 @@ void Programs::collect(std::span<state::Process> processes) {
   if (signals::pending() != 0) subshells_.notice_signals();
 }
 
+/// Sets LINES and COLUMNS, as bash does after each foreground job.
+void Programs::measure_window() {
+  winsize window{};
+  may_have_window_ = ioctl(STDERR_FILENO, TIOCGWINSZ, &window) == 0;
+  if (window.ws_row == 0 || window.ws_col == 0) return;
+  for (const auto& [name, size] : {std::pair("LINES", window.ws_row), {"COLUMNS", window.ws_col}}) {
+    if (state_.variables.get(name) != Decimal(size).view())
+      state_.variables.assign(state_.variables.named(name), std::int64_t{size});
+  }
+}
+
 void Programs::await(std::span<state::Process> processes, const syntax::Node* command) {
   collect(processes);
   const auto was_killed = [](const state::Process& each) { return WIFSIGNALED(each.wait_status); };
@@ -117,6 +129,7 @@ void Programs::await(std::span<state::Process> processes, const syntax::Node* co
   if (state_.jobs.coprocess.pid != 0) expand::retire_coprocess(state_, io_);
   if (state_.rules->command_strings_drop_jobs && state_.options.has(state::Option::command_string))
     state_.jobs.shelve_ended();
+  follow_window();
 }
 
 void Programs::await_substitution(state::Process& process) {
@@ -138,6 +151,7 @@ Flow Programs::finish(const state::Launch& launch) {
   }
   const state::Jobs::Outcome outcome = state_.jobs.run_in_foreground(launch);
   if (!outcome.notice.empty()) io_.write(STDERR_FILENO, outcome.notice);
+  follow_window();
   return state_.follow_job(outcome);
 }
 

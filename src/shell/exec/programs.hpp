@@ -128,6 +128,10 @@ class Programs {
   int wait_in_stage(pid_t child, state::relay::Line& line);
   int give_up_after_signal(pid_t child);
   void collect(std::span<state::Process> processes);
+  void follow_window() {
+    if (may_have_window_ && state_.options.has(state::Shopt::checkwinsize)) measure_window();
+  }
+  void measure_window();
   void announce_deaths(std::span<const state::Process> processes, const syntax::Node* command);
 
   state::State& state_;
@@ -138,6 +142,7 @@ class Programs {
   Arena& arena_;
   Buffer found_path_;
   RunningUtility utility_;
+  bool may_have_window_ = true;  // Asking again would cost every command a system call.
 };
 
 }  // namespace spry::exec
