@@ -44,7 +44,7 @@ void refuse_identifier(Context& context, std::string_view word) {
 }
 
 bool Declarer::refuse(std::string_view name, std::string_view problem) {
-  if (is_expanding_) return context_.expander.fail({name, ": ", problem});
+  if (is_expanding_) return context_.expander.reject({name, ": ", problem});
   context_.complain({name, ": ", problem});
   return false;
 }

@@ -54,9 +54,22 @@ bool Prefixes::assign_apart(const syntax::Assignment& assignment) {
     tracer_.show_assignment(concatenate({assignment.name, "="}), text);
   }
   state::Variable& variable = expander_.variable(assignment);
-  if (state.variables.assign_temporarily(variable, text, assignment.appends)) return true;
-  expander_.refuse_readonly(variable);
-  return state.rules->prefix_errors_are_passed;
+  if (rehearses_) text = expander_.arena().copy(text);
+  if (!state.variables.assign_temporarily(variable, text, assignment.appends)) {
+    expander_.refuse_readonly(variable);
+    return state.rules->prefix_errors_are_passed && !expander_.is_strict();
+  }
+  if (rehearses_) rehearsed_.push_back({&assignment, text});
+  return true;
+}
+
+void Prefixes::withdraw() { temporaries_.reset(); }
+
+void Prefixes::repeat() {
+  state::Variables& variables = expander_.state().variables;
+  temporaries_.emplace(variables);
+  for (const auto& [assignment, text] : rehearsed_)
+    variables.assign_temporarily(expander_.variable(*assignment), text, assignment->appends);
 }
 
 const syntax::Simple& with_all_assignments_first(const syntax::Simple& node, Arena& arena) {

@@ -1,6 +1,8 @@
 #pragma once
 
 #include <optional>
+#include <utility>
+#include <vector>
 
 #include "shell/exec/parts.hpp"
 #include "shell/exec/targets.hpp"
@@ -17,6 +19,12 @@ class Prefixes {
   bool assign(std::span<const syntax::Assignment> assignments, const Target& target,
               Arguments arguments);
 
+  /// bash expands them before the redirections, which yet must not see them. So call these around
+  /// `assign`, and `repeat` after the redirections.
+  void rehearse() { rehearses_ = true; }
+  void withdraw();
+  void repeat();
+
   /// Leaves them as they are, for the EXIT trap.
   void keep() {
     if (scope_) scope_->abandon();
@@ -30,6 +38,8 @@ class Prefixes {
   Tracer& tracer_;
   std::optional<state::VariableScope> scope_;
   std::optional<state::TemporaryScope> temporaries_;
+  bool rehearses_ = false;
+  std::vector<std::pair<const syntax::Assignment*, std::string_view>> rehearsed_;
 };
 
 /// For bash's `set -k`: the command with every word that looks like an assignment taken as one.

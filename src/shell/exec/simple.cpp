@@ -19,6 +19,7 @@
 #include "shell/exec/traps.hpp"
 #include "shell/expand/assignments.hpp"
 #include "shell/profile/hooks.hpp"
+#include "shell/syntax/effects.hpp"
 
 namespace spry::exec {
 
@@ -51,6 +52,19 @@ bool has_constant_redirections(const syntax::Simple& node) {
     if (expand::Expander::shape_of(each->target) != expand::Shape::constant) return false;
   }
   return true;
+}
+
+/// When a command's assignments are made.
+enum class Order : std::uint8_t { first, last, rehearsed };
+
+Order order_of_assignments(const state::Rules& rules, const syntax::Simple& node, bool has_words) {
+  if (!rules.assigns_before_redirecting) return Order::last;
+  if (!has_words || node.assignments.empty() || has_constant_redirections(node))
+    return Order::first;
+  const auto runs_commands = [](const syntax::Assignment& assignment) {
+    return syntax::effects_of(assignment.value.parts()).runs_commands;
+  };
+  return std::ranges::any_of(node.assignments, runs_commands) ? Order::rehearsed : Order::last;
 }
 
 /// Whether the built-in itself ends the shell, rather than a command that it has run.
@@ -188,10 +202,10 @@ Flow SimpleCommands::run_locals(const syntax::Simple& node, Mode mode) {
     if (state.options.has(Option::xtrace)) tracer.trace(node, words);
     return true;
   };
-  const bool assigns_first =
-      state.rules->assigns_before_redirecting &&
-      (words.empty() || node.assignments.empty() || has_constant_redirections(node));
-  if (assigns_first && !assign_and_trace()) return traps.fail_expansion();
+  const Order order = order_of_assignments(*state.rules, node, !words.empty());
+  if (order == Order::rehearsed) prefixes.rehearse();
+  if (order != Order::last && !assign_and_trace()) return traps.fail_expansion();
+  if (order == Order::rehearsed) prefixes.withdraw();
   running.mode = {};  // Substitutions in redirections are never tested.
   if (const Redirecting result = redirector.apply(node.redirections, is_program);
       result != Redirecting::done) {
@@ -200,7 +214,8 @@ Flow SimpleCommands::run_locals(const syntax::Simple& node, Mode mode) {
     return target.is_special ? Flow::error : Flow::next;
   }
   running.mode = mode;
-  if (!assigns_first && !assign_and_trace()) return traps.fail_expansion();
+  if (order == Order::last && !assign_and_trace()) return traps.fail_expansion();
+  if (order == Order::rehearsed) prefixes.repeat();
   if (target.builtin != nullptr && target.builtin->has(Builtin::is_exec))
     io.keep_redirections(redirections.mark());
   const Restore calls_inside(state.redirected_calls,

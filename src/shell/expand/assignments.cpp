@@ -32,7 +32,7 @@ bool store_scalar(Expander& expander, Variable& variable, std::string_view value
 
 [[gnu::cold]] bool refuse_subscript(Expander& expander, std::string_view name,
                                     std::string_view subscript) {
-  return expander.fail({name, "[", subscript, "]: bad array subscript"}, Severity::command);
+  return expander.reject({name, "[", subscript, "]: bad array subscript"}, Severity::command);
 }
 
 /// Makes name[@] of an associative array an ordinary key, and reports what can take no value.
@@ -86,8 +86,8 @@ bool assign_integer(Expander& expander, const Reference& target, std::string_vie
 
 [[gnu::noinline]] bool assign_element(Expander& expander, const syntax::Assignment& assignment) {
   if (assignment.array != nullptr) {
-    return expander.fail({assignment.name, "[", assignment.subscript->source,
-                          "]: cannot assign list to array member"});
+    return expander.reject({assignment.name, "[", assignment.subscript->source,
+                            "]: cannot assign list to array member"});
   }
   state::Element value;
   Reference target;

@@ -11,9 +11,14 @@ bool Expander::warn(io::Pieces pieces) {
   return true;
 }
 
-bool Expander::object(io::Pieces pieces) {
-  const bool is_fatal = state_.options.has(state::Option::errexit) && !state_.is_in_tested_text;
-  return is_fatal ? fail(pieces, Severity::shell) : warn(pieces);
+bool Expander::is_strict() const {
+  return state_.options.has(state::Option::errexit) && !state_.is_in_tested_text;
+}
+
+bool Expander::object(io::Pieces pieces) { return is_strict() ? reject(pieces) : warn(pieces); }
+
+bool Expander::reject(io::Pieces pieces, Severity severity) {
+  return fail(pieces, is_strict() ? Severity::shell : severity);
 }
 
 bool Expander::fail(io::Pieces pieces, Severity severity) {
@@ -28,8 +33,9 @@ bool Expander::fail_line() {
 }
 
 bool Expander::refuse_readonly(const state::Variable& target) {
-  return fail({target.name, state_.rules->bash_messages ? ": readonly variable" : ": is read only"},
-              Severity::command);
+  return reject(
+      {target.name, state_.rules->bash_messages ? ": readonly variable" : ": is read only"},
+      Severity::command);
 }
 
 bool Expander::allow_unset(std::string_view name) {

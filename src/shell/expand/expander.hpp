@@ -209,8 +209,12 @@ class Expander {
   /// Reports something that ends nothing. Gives true.
   [[gnu::cold]] bool warn(io::Pieces pieces);
 
-  /// A warning; but under `set -e`, even in a tested command, an error that ends the shell.
+  /// Whether `set -e` makes misuse of a variable end the shell, even in a tested command.
+  bool is_strict() const;
+
+  /// As `warn` and `fail`, for such misuse.
   [[gnu::cold]] bool object(io::Pieces pieces);
+  [[gnu::cold]] bool reject(io::Pieces pieces, Severity severity = Severity::line);
 
   // What the expansions share.
 

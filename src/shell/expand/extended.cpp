@@ -83,9 +83,9 @@ class Expansion {
     if (form.subscript != nullptr && variable != nullptr) {
       const bool has_elements = variable->is_array() && variable->is_set();
       if (!has_elements && expander_.state().options.has(state::Option::nounset))
-        return expander_.fail({part_.text(), ": unbound variable"});
+        return expander_.reject({part_.text(), ": unbound variable"});
       if (has_elements && subject_.source.index < 0)
-        return expander_.fail({name_of(part_), ": bad array subscript"});
+        return expander_.reject({name_of(part_), ": bad array subscript"});
     } else if (!subject_.is_list() && !subject_.text && !allow_unset(expander_, part_)) {
       return false;
     }

@@ -80,7 +80,7 @@ bool modify_scalar(Expander& expander, const Part& part, Text value, std::string
 [[gnu::noinline]] bool text_in_full(Expander& expander, const Part& part,
                                     std::string_view& result) {
   if (part.modifier == Modifier::invalid) [[unlikely]]
-    return expander.fail({part.text()});
+    return expander.reject({part.text()});
   Text value;
   if (!find_scalar(expander, part, value)) return extended_text(expander, part, result);
   return modify_scalar(expander, part, value, result);
@@ -140,7 +140,7 @@ bool fail_as_asked(Expander& expander, const Part& part, const syntax::Word& mes
 bool refuse_to_assign(Expander& expander, const Part& part) {
   if (!expander.state().rules->bash_messages)
     return expander.fail({name_of(part), ": bad variable name"});
-  return expander.fail({"$", name_of(part), ": cannot assign in this way"});
+  return expander.reject({"$", name_of(part), ": cannot assign in this way"});
 }
 
 std::string_view join_items(Expander& expander, Fields items, std::string_view joiner) {
@@ -214,7 +214,7 @@ bool add_operand(Expander& expander, const Part& part, const syntax::Word& opera
 [[gnu::noinline]] bool add_parameter(Expander& expander, const Part& part, Builder& builder) {
   const Modifier modifier = part.modifier;
   if (modifier == Modifier::invalid) [[unlikely]]
-    return expander.fail({part.text()});
+    return expander.reject({part.text()});
   if (gives_fields(part, builder) && (modifier == Modifier::none || trims(modifier)) &&
       !expander.state().rules->parameters_are_a_list) {
     return add_each_parameter(expander, part, builder);

@@ -48,7 +48,7 @@ bool expand_subscript(Expander& expander, std::string_view source, std::string_v
   const Restore deeper(depth, depth + 1);
   const Fragment fragment(expander);
   const syntax::Subscript* subscript = syntax::parse_subscript(source, fragment.arena());
-  if (subscript == nullptr) return expander.fail({"[", source, "]: bad array subscript"});
+  if (subscript == nullptr) return expander.reject({"[", source, "]: bad array subscript"});
   if (syntax::effects_of(subscript->key).runs_commands)
     return expander.fail({"[", source, "]: a subscript that came from data may not run commands"});
   if (!expander.text(subscript->key, result)) return false;

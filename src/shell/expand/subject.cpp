@@ -43,7 +43,7 @@ bool name_unnamed(std::string_view name, syntax::Part& part) {
 
 bool follow_indirection(Expander& expander, const syntax::Part& part, Subject& subject) {
   if (subject.source.variable != nullptr && !subject.source.variable->exists())
-    return expander.fail(
+    return expander.reject(
         {std::string_view(name_of(part)).substr(1), ": invalid indirect expansion"});
   Text name = subject.text;
   if (subject.is_list() && !items_of(expander, subject).empty())
@@ -54,7 +54,7 @@ bool follow_indirection(Expander& expander, const syntax::Part& part, Subject& s
     read_unnamed(expander, unnamed, subject);
     return true;
   }
-  if (!is_reference(expander, *name)) return expander.fail({*name, ": invalid variable name"});
+  if (!is_reference(expander, *name)) return expander.reject({*name, ": invalid variable name"});
   if (!resolve_reference(expander, *name, subject.source)) return false;
   return read_source(expander, subject);
 }
@@ -64,7 +64,7 @@ bool name_target(Expander& expander, const state::Variable& nameref, Subject& su
   const state::Resolved end =
       expander.state().variables.resolve(const_cast<state::Variable&>(nameref));
   if (end.variable == nullptr || end.variable->has(state::Variable::nameref))
-    return expander.fail({nameref.name, ": invalid indirect expansion"});
+    return expander.reject({nameref.name, ": invalid indirect expansion"});
   subject.text =
       end.subscript.empty()
           ? end.variable->name
@@ -97,7 +97,7 @@ bool find_subject(Expander& expander, const syntax::Part& part, const syntax::Ex
   if (part.parameter != syntax::Parameter::named) {
     read_unnamed(expander, part, subject);
   } else if (state::Variable& variable = expander.variable(part); form.subscript != nullptr) {
-    if (form.subscript->source.empty()) return expander.fail({form.source, ": bad substitution"});
+    if (form.subscript->source.empty()) return expander.reject({form.source, ": bad substitution"});
     if (!locate(expander, variable, *form.subscript, subject.source)) return false;
     if (!read_source(expander, subject)) return false;
   } else if (variable.value().is_set()) {

@@ -23,7 +23,7 @@ using syntax::Word;
 namespace {
 
 bool report_paths(Expander& expander, const Builder& builder) {
-  if (builder.error() == 0) return expander.fail({"no match: ", builder.unmatched()});
+  if (builder.error() == 0) return expander.reject({"no match: ", builder.unmatched()});
   return expander.fail({"cannot search for file names: ", sys::error_text(builder.error())});
 }
 
