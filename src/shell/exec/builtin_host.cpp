@@ -8,15 +8,27 @@
 
 namespace spry::exec {
 
+/// Under `set -e`, text that cannot be read or parsed ends bash before the trap on ERR can run.
+void BuiltinHost::skip_error_trap(Mode mode) {
+  if (state.command_traps.any_armed() && state.options.has(state::Option::errexit) &&
+      !mode.may_fail())
+    traps.spare_next_failure();
+}
+
 builtins::Result BuiltinHost::evaluate(std::string_view text) {
   const Restore tested(state.is_in_tested_text, running.mode.is_tested());
   const state::CommandKeeper command(state.recent);
-  return result_of(scripts.run_text(text, running.mode));
+  const Mode mode = running.mode;
+  const Flow flow = scripts.run_text(text, mode);
+  if (flow == Flow::error) skip_error_trap(mode);
+  return result_of(flow);
 }
 
 std::optional<builtins::Result> BuiltinHost::source(const char* path, Arguments arguments) {
   const Restore tested(state.is_in_tested_text, running.mode.is_tested());
-  const std::optional<Flow> flow = scripts.source(path, arguments, running.mode);
+  const Mode mode = running.mode;
+  const std::optional<Flow> flow = scripts.source(path, arguments, mode);
+  if (flow.value_or(Flow::error) == Flow::error) skip_error_trap(mode);
   return flow ? std::optional(result_of(*flow)) : std::nullopt;
 }
 

@@ -142,6 +142,9 @@ Flow Scripts::after_syntax_error(syntax::Parser& parser) {
 /// What a reader of commands makes of the way in which one has ended.
 Flow Scripts::after_command(Flow flow) const {
   if (flow == Flow::error && state.rules->errors_pass_builtins && state.call_depth > 0) {
+    // Such an error ends the trap on EXIT, but only `set -e` lets it choose the status.
+    if (state.is_exiting && !state.options.has(Option::errexit))
+      state.status = state.status_before_trap;
     return state.options.has(Option::interactive) && !state.is_in_subshell() ? Flow::abandon
                                                                              : traps.exit_here();
   }
