@@ -142,7 +142,11 @@ double Machine::update(const Node& node) {
 double Machine::update_place(const Node& node) {
   Place target;
   if (!context_.is_gawk()) target = place(*node.first);
+  const bool holds_field = target.cell == nullptr && target.index != 0;
+  const std::size_t fields_before = holds_field ? record_.count() : 0;
   const double amount = number(*node.second);
+  // mawk would read what an earlier record left there.
+  if (holds_field && record_.count() != fields_before) refuse(disputed);
   if (context_.is_gawk()) target = place(*node.first);
   const double old = convert_.number(load(target));
   const double result = arithmetic(node.detail, old, amount);
