@@ -54,7 +54,7 @@ Outcome run_nl(Host& host, Arguments arguments) {
   for (const Input& input : filter.inputs()) {
     for (std::string_view rest = input.bytes(); !rest.empty();) {
       const std::string_view line = take_line(rest);
-      if (line.starts_with("\\:")) return decline("input in sections");
+      if (line.starts_with("\\:")) return decline("unsupported format");
       output.append(numbering.label_for(line));
       append_line(output, line);
     }
