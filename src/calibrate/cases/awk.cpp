@@ -199,6 +199,7 @@ SPRY_CASES(awk_follows_each_release_where_they_differ) {
                          R"(BEGIN { print length(a); a[1] })",
                          R"(function f(p) { return length(p) } { a[NR]; print f(a) })",
                          R"({ $NF--; print })",
+                         R"(BEGIN { RS = ""; print split(" a, b,", p, ", *"), p[1] })",
                          R"({ $2 += ($0 = 7); print })",
                          R"({ a[$2] } END { for (k in a) print k, k < 4 })",
                          R"({ a[n++] = n; b[$1] = length(b) } END { print a[0], a[1], b["bob"] })",

@@ -127,10 +127,12 @@ double Machine::split(const Node& node) {
   if (node.third == nullptr) {
     record_.check_newlines(subject);
     record_.separator().split(context_, subject, pieces_);
-  } else if (may_be_regex(*node.third)) {
-    Separator(pattern(*node.third)).split(context_, subject, pieces_);
   } else {
-    Separator(context_, text(*node.third)).split(context_, subject, pieces_);
+    const Separator separator = may_be_regex(*node.third) ? Separator(pattern(*node.third))
+                                                          : Separator(context_, text(*node.third));
+    // gawk would then trim the subject, as it does a paragraph.
+    if (separator.is_pattern() && context_.is_gawk() && record_.are_paragraphs()) refuse(disputed);
+    separator.split(context_, subject, pieces_);
   }
   array(*node.second->symbol).assign(pieces_);
   return static_cast<double>(pieces_.size());

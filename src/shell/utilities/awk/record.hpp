@@ -43,6 +43,7 @@ class Record {
 
   void set_joint(std::string_view joint);
   void set_paragraphs(bool are_paragraphs);
+  bool are_paragraphs() const { return are_paragraphs_; }
 
   /// Refuses where gawk would also divide `text` at newlines.
   void check_newlines(std::string_view text) const;

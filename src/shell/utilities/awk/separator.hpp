@@ -19,6 +19,7 @@ class Separator {
   /// Whether gawk would add the newline to it, were RS empty.
   bool is_one_byte() const { return kind_ == Kind::byte; }
   char byte() const { return byte_; }
+  bool is_pattern() const { return kind_ == Kind::pattern; }
 
   /// Replaces `pieces` by those of `text`.
   void split(Context& context, std::string_view text, std::vector<Value>& pieces) const;
