@@ -18,6 +18,9 @@ Flow Calls::define(const syntax::FunctionDefinition& node) {
     state.status = 1;
     return Flow::next;
   }
+  if (state.rules->names_fileless_functions && state.frame == nullptr && !state.origin.empty())
+    expander.unit->origin =
+        state.options.has(state::Option::command_string) ? "environment" : "main";
   state::Command& command = command_named(state, node.name);
   if (!define_function(state, command, {node.body, Ref(expander.unit), node.line, node.body_line}))
       [[unlikely]] {

@@ -80,6 +80,8 @@ class Rules {
   /// BASH_VERSION, RANDOM, FUNCNAME and the rest; and `set` lists arrays.
   const bool has_special_variables = bash_;
   const bool exports_functions = bash_;
+  /// The file of a function from -c is "environment", and of one from standard input "main".
+  const bool names_fileless_functions = bash_;
   const bool line_number_ignores_assignment = bash_;
   /// Their lists start with `export` and `readonly`, not `declare`; `set` lists no functions.
   const bool lists_variables_as_posix = !native_;
