@@ -50,6 +50,14 @@ bool is_spared(const syntax::Node& stage) {
          stage.kind == NodeKind::redirected;
 }
 
+/// For the whole body of a subshell. Lists do not get `alone`, which they would pass on.
+Mode mode_of_body(const syntax::Node& body, Mode mode) {
+  const syntax::Node& command = without_redirections(body);
+  if (is_in_parentheses(command)) return mode.last().alone().spared();
+  return command.kind == NodeKind::simple && command.braces == 0 ? mode.last().alone()
+                                                                 : mode.last();
+}
+
 }  // namespace
 
 /// bash has one flag for whether jobs keep their input. A pipe sets it, `( )` clears it, and a
@@ -107,8 +115,8 @@ state::Launch Pipelines::launch(const syntax::Node& node, syntax::Nodes stages, 
       if (state.jobs.may_have_listed() && !(is_stage && keeps_jobs_in_view(expander, *stages[i])))
         state.job_view.least_depth = state.subshell_depth();
       if (state.rules->jobs_keep_redirected_input && is_stage) enter_stage(*stages[i], spec);
-      bodies.run_body(*stages[i], spec,
-                      is_stage && is_spared(*stages[i]) ? mode.last().spared() : mode.last());
+      const Mode inner = mode_of_body(*stages[i], mode);
+      bodies.run_body(*stages[i], spec, is_stage && is_spared(*stages[i]) ? inner.spared() : inner);
     });
     channels[(i + 1) % 2].reset();
     spec.reads_nothing = false;
@@ -214,6 +222,7 @@ Flow Pipelines::run_substituting(const syntax::Wrapper& node, Mode mode) {
 }
 
 bool Pipelines::serves_as_subshell(Mode mode) const {
+  if (mode.is_alone()) return true;
   return mode.is_last() && state.subshell_depth() > 0 && !has_traps(state) &&
          !state.controls_jobs && !state.has_started_jobs && !state.skips_exit_trap;
 }
@@ -233,7 +242,7 @@ Flow Pipelines::run_subshell(const syntax::Wrapper& node, Mode mode) {
                       state.jobs_keep_input && state.whole_stage == &node && node.braces == 0);
   if (!serves_as_subshell(mode)) return run_new_subshell(node, *node.body, mode);
   state.job_view.least_depth = state.subshell_depth();
-  return walker.run(*node.body, mode.last());
+  return walker.run(*node.body, mode_of_body(*node.body, mode));
 }
 
 }  // namespace spry::exec

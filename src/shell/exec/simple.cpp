@@ -178,6 +178,10 @@ Flow SimpleCommands::run_locals(const syntax::Simple& node, Mode mode) {
                             : run_with_setting(node, target, words, arguments, mode);
   if (!state.rules->records_commands) return flow;
   if (flow == Flow::exit && node.redirections != nullptr) return traps.exit_on_failure();
+  // bash has replaced the subshell by the program, and the trap on ERR is gone with it.
+  if (state.status != 0 && mode.is_alone() && flow == Flow::next && !mode.may_fail() &&
+      !words.empty() && target.is_program())
+    traps.spare_next_failure();
   state.record_last_argument(words.empty() ? "" : words.back());
   return flow;
 }
@@ -185,7 +189,7 @@ Flow SimpleCommands::run_locals(const syntax::Simple& node, Mode mode) {
 [[gnu::noinline]] Flow SimpleCommands::run_with_setting(const syntax::Simple& node,
                                                         const Target& target, Arguments words,
                                                         Arguments arguments, Mode mode) {
-  const bool is_program = !words.empty() && target.builtin == nullptr && !target.is_function;
+  const bool is_program = !words.empty() && target.is_program();
   if (is_program && !mode.is_last() && !state.controls_jobs &&
       std::ranges::any_of(arguments, names_descriptor_folder)) [[unlikely]] {
     // It must not find its own redirections among the shell's descriptors.

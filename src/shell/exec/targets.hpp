@@ -10,6 +10,8 @@ namespace spry::exec {
 
 /// What a simple command's name turned out to be.
 struct Target {
+  bool is_program() const { return builtin == nullptr && !is_function; }
+
   const builtins::Builtin* builtin = nullptr;
   state::Command* command = nullptr;  // Null for a name with a slash.
   state::SearchPath path = state::SearchPath::variable;

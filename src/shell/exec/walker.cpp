@@ -184,7 +184,7 @@ Flow Walker::run_timed(const syntax::Timed& node, Mode mode) {
     if (result == Redirecting::done) {
       if (undo == Undo::afterwards) return run(*node.body, mode.not_last());
       io.keep_redirections(scope.mark());
-      return run(*node.body, mode.last());
+      return run(*node.body, is_subshell ? mode.last().alone() : mode.last());
     }
     state.status = state.rules->expansion_error_status;
   }
