@@ -58,6 +58,13 @@ Mode mode_of_body(const syntax::Node& body, Mode mode) {
                                                                  : mode.last();
 }
 
+Mode mode_of_stage(const syntax::Node& whole, const syntax::Node& body, bool is_stage, Mode mode) {
+  // Parentheses with redirections, for which this subshell has been made.
+  if (!is_stage && &body == &whole) return mode.last().alone().spared();
+  const Mode inner = mode_of_body(body, mode);
+  return is_stage && is_spared(body) ? inner.spared() : inner;
+}
+
 }  // namespace
 
 /// bash has one flag for whether jobs keep their input. A pipe sets it, `( )` clears it, and a
@@ -115,8 +122,7 @@ state::Launch Pipelines::launch(const syntax::Node& node, syntax::Nodes stages, 
       if (state.jobs.may_have_listed() && !(is_stage && keeps_jobs_in_view(expander, *stages[i])))
         state.job_view.least_depth = state.subshell_depth();
       if (state.rules->jobs_keep_redirected_input && is_stage) enter_stage(*stages[i], spec);
-      const Mode inner = mode_of_body(*stages[i], mode);
-      bodies.run_body(*stages[i], spec, is_stage && is_spared(*stages[i]) ? inner.spared() : inner);
+      bodies.run_body(*stages[i], spec, mode_of_stage(node, *stages[i], is_stage, mode));
     });
     channels[(i + 1) % 2].reset();
     spec.reads_nothing = false;
