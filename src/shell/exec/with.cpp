@@ -10,7 +10,7 @@
 
 #include "shell/exec/observers.hpp"
 #include "shell/exec/shell_calls.hpp"
-#include "shell/profile/log_file.hpp"
+#include "shell/profile/commands.hpp"
 #include "spawn/engine.hpp"
 #include "sys/own_program.hpp"
 
