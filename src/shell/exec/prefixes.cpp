@@ -59,7 +59,7 @@ bool Prefixes::assign_apart(const syntax::Assignment& assignment) {
     expander_.refuse_readonly(variable);
     return state.rules->prefix_errors_are_passed && !expander_.is_strict();
   }
-  if (rehearses_) rehearsed_.push_back({&assignment, text});
+  if (rehearses_) rehearsed_.emplace_back(&assignment, text);
   return true;
 }
 
