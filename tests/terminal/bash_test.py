@@ -1,6 +1,6 @@
 """What bash scripts do with a terminal."""
 
-from terminal import END, INTERRUPT, Terminal, TerminalTest
+from terminal import END, INTERRUPT, Terminal, TerminalTest, await_state
 
 LEFT, RIGHT, HOME, DELETE = "\x1b[D", "\x1bOC", "\x1b[H", "\x1b[3~"
 
@@ -42,6 +42,7 @@ class Scripts(TerminalTest):
     def test_an_edited_read_outlives_a_trap(self) -> None:
         shell = self.script('trap "echo caught" INT; read -ei one v; echo "<$v>"')
         shell.expect("one")
+        await_state(shell.pid, "S")
         shell.type(INTERRUPT)
         shell.expect("caught")
         shell.type("\r")
