@@ -8,9 +8,8 @@
 #include "shell/utilities/identity/releases.hpp"
 #include "shell/utilities/list.hpp"
 
+namespace spry::utilities {
 namespace {
-
-using namespace spry::utilities;
 
 class SealedHost final : public Host {
  public:
@@ -59,3 +58,5 @@ extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size
   }
   return 0;
 }
+
+}  // namespace spry::utilities

@@ -127,7 +127,9 @@ class InProcess(ShellCase):
     def test_a_preload_for_the_whole_system_turns_utilities_off(self) -> None:
         if self.run_program("unshare", "-rm", "mount", "--bind", ".", "/etc").returncode != 0:
             self.skipTest("cannot make a mount namespace")
-        script = "mount --bind . /etc && exec $SH --profile p -c 'basename a; :'"
+        # In an ordinary user's namespace, root's programs belong to a stranger.
+        self.run_program("cp", "/usr/bin/basename", ".")
+        script = "mount --bind . /etc && exec $SH --profile p -c '$PWD/basename a; :'"
         for text, expected in ("", "0 spawns"), ("libm.so.6\n", "1 spawn"):
             (self.folder / "ld.so.preload").write_text(text)
             sanitizer = "verify_asan_link_order=0"

@@ -147,8 +147,7 @@ SPRY_CASES(awk_takes_the_whole_language) {
           "$2 >= 4 { n++; sum += $2 } END { printf \"%d, %.1f KiB\\n\", n, sum / 1024 }",
           "!seen[$1]++; { total[$1] += $2 } END { for (k in total) print k, total[k] }",
           "NR == 2, /cy/ { print NR \": \" $0 }\nlength > 9",
-          "function fact(n) { return n < 2 ? 1 : n * fact(n - 1) } BEGIN { print fact(12), 2^-1, 7 "
-          "% -3 }",
+          "function f(n) { return n < 2 ? 1 : n * f(n - 1) } BEGIN { print f(12), 2^-1, 7 % -3 }",
           R"({ gsub(/^[ a]+|[ a]+$/, ""); sub(/^.*b.*$/, "-"); sub(/ *[0-9]+(:|e)?/, "&&"); print })",
           "function stop() { exit 3 } { stop() } END { print NR; stop() }",
           "BEGIN { print sqrt(2), exp(1), log(2), sin(1), cos(0), atan2(1, 1), 4^0.5, int(-3.9), "

@@ -31,7 +31,7 @@ class AwkGenerator {
   }
 
   std::string rule() {
-    const std::string action =
+    std::string action =
         " { " + statements(2) +
         random_.pick({"", "", "", "next ", "if (NR > 2) exit x ", "if (FNR == 2) nextfile "}) + "}";
     switch (random_.below(6)) {

@@ -1,5 +1,6 @@
 #include "calibrate/cases/generated.hpp"
 #include "calibrate/cases/text_calls.hpp"
+#include "calibrate/harness/scratch_tree.hpp"
 
 namespace spry::calibrate {
 namespace {
@@ -278,6 +279,7 @@ SPRY_CASES(sort_takes_nul_and_an_output_file) {
   Call call = {{}, std::string("b\nx\0a z\0\0c", 10), {file("f", "2\n1\n", 0600)}};
   expect_in_process(check, call,
                     {"sort -z", "sort -zk2", "sort -z -o new", "sort -o f f", "sort -o - f"});
+  if (!enter_private_mounts()) return;
   call.input = numbered_lines(3000);
   call.disk_size = 8192;
   call.arguments = words("sort -o new");

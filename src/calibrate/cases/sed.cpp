@@ -1,3 +1,4 @@
+#include "base/text.hpp"
 #include "calibrate/cases/generated.hpp"
 #include "calibrate/cases/text_calls.hpp"
 
@@ -105,7 +106,7 @@ SPRY_CASES(sed_agrees_on_generated_scripts) { Trial{"sed", 600, add_script}.run(
 SPRY_CASES(sed_reads_an_escaped_delimiter_as_the_release_does) {
   for (const std::string mark : {"n", "t", "w", "1", "&", ".", "*", "|", "+", "(", "^", "$", ","}) {
     const std::string escaped = "\\" + mark;
-    const std::string text = "a" + mark + "b\naab\tb\n" + mark + "\n";
+    const std::string text = concatenate({"a", mark, "b\naab\tb\n", mark, "\n"});
     for (const Words& parts :
          {Words{"a" + escaped + "b", "X"}, Words{escaped, "X"}, Words{"b", escaped}}) {
       const std::string script = concatenate({"N;s", mark, parts[0], mark, parts[1], mark});

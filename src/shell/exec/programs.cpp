@@ -27,6 +27,11 @@ bool has_moved(spawn::Failure failure) {
          (failure.error == ENOENT || failure.error == ENOTDIR || failure.error == EACCES);
 }
 
+bool lists_processes(std::string_view path) {
+  const std::string_view name = spawn::last_name(path);
+  return name == "ps" || name == "pgrep" || name == "pidof" || name == "pkill" || name == "killall";
+}
+
 char* as_argument(const char* text) {
   return const_cast<char*>(text);  // NOLINT(cppcoreguidelines-pro-type-const-cast): execve's type.
 }
@@ -57,7 +62,7 @@ Flow Programs::start_shell_or_program(const Program& program, const state::Locat
   if (program.own_name && call->argv.size() == program.arguments.size())
     call = nested_.renamed(*call, *program.own_name);
   if (!state_.is_undoable()) subshells_.entitle_process();
-  if (state_.is_undoable() && role != Role::replacement && nested_.may_ask_for_parent(*call)) {
+  if (state_.is_undoable() && nested_.may_ask_for_parent(*call)) {
     become_parent(role, "a script may ask for its parent");
   } else if (!program.has_no_environment) {
     if (const std::optional<Flow> flow = nested_.run(*call, role != Role::child, program.node))
@@ -81,6 +86,8 @@ void Programs::become_parent(Role role, const char* reason) {
 /// Makes sure that the program's parent will be the process that a script would expect.
 /// Opens `line` if a stage is to wait for the program without having forked.
 void Programs::prepare_subshells(const Program& program, Role role, state::relay::Line& line) {
+  if (subshells_.is_in_nested_shell() && lists_processes(program.arguments[0]))
+    subshells_.shell_pid("a program lists processes");
   if (state_.subshell_depth() > 0 && ((role == Role::replacement && state_.is_undoable()) ||
                                       std::ranges::any_of(program.arguments, asks_for_parent))) {
     become_parent(role, "a program may ask for its parent");

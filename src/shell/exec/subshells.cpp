@@ -192,9 +192,9 @@ void Subshells::give_pid_to_shell_of(const Level& level, bool goes_on_there) {
     detach(*shell, "a nested shell may need its own $$");
 }
 
-pid_t Subshells::shell_pid() {
+pid_t Subshells::shell_pid(const char* reason) {
   Level& shell = top_->is_shell_ ? *top_ : *top_->shell_;
-  if (shell.pid_ == 0) detach(shell, "a nested shell reads $$");
+  if (shell.pid_ == 0) detach(shell, reason);
   if (shell.call_ != nullptr) entitle_process();
   return shell.pid_;
 }

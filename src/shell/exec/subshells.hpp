@@ -139,7 +139,11 @@ class Subshells final : public io::Scheduler {
   [[gnu::cold]] void entitle_process();
 
   /// `$$` in a nested shell.
-  pid_t shell_pid();
+  pid_t shell_pid(const char* reason = "a nested shell reads $$");
+
+  bool is_in_nested_shell() const {
+    return top_ != nullptr && (top_->is_shell_ || top_->shell_ != nullptr);
+  }
 
   /// Call before running anything but a program.
   void before_shell_code() {

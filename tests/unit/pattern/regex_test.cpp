@@ -122,7 +122,9 @@ TEST(Regex, FindsLiteralsAsTheStandardLibraryDoes) {
 std::string glibc_outcome(const regex_t& regex, const std::string& text, std::size_t from,
                           Need need) {
   regmatch_t groups[10] = {{static_cast<regoff_t>(from), static_cast<regoff_t>(text.size())}};
-  if (regexec(&regex, text.c_str(), 10, groups, REG_STARTEND) != 0) return "none";
+  // Asked for the groups of some patterns, glibc never returns.
+  if (regexec(&regex, text.c_str(), need == Need::groups ? 10 : 1, groups, REG_STARTEND) != 0)
+    return "none";
   if (need == Need::existence) return "found";
   std::string result = std::to_string(groups[0].rm_so) + ":";
   const std::size_t last = need == Need::groups ? std::min<std::size_t>(regex.re_nsub, 9) : 0;

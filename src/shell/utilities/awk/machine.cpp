@@ -23,14 +23,14 @@ Machine::Machine(const Program& program, Context& context, Streams& streams, std
   global(special::filename) = Value::of("");
   if (context.is_gawk()) global(special::rstart) = global(special::rlength) = Value::of(0);
   global(special::argc) = Value::of_count(operands.size() + 1);
-  Array& words = array(Symbol{.slot = special::argv});
-  words.at(Value::of(0)) = Value::of(name);
+  Array& argv = array(Symbol{.slot = special::argv});
+  argv.at(Value::of(0)) = Value::of(name);
   for (const std::string_view operand : operands) {
     context.admit(operand);
-    words.at(Value::of_count(words.size())) = Value::of_input(operand);
+    argv.at(Value::of_count(argv.size())) = Value::of_input(operand);
   }
   // gawk files them in another kind of table.
-  if (context.is_gawk()) words.lose_order();
+  if (context.is_gawk()) argv.lose_order();
   if (program.uses_environment) import_environment();
 }
 

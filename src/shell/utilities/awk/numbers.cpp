@@ -116,8 +116,9 @@ double power(double base, double exponent, Dialect dialect) {
     // gawk multiplies, by squaring. Among small integers that is exact, and so is what pow gives.
     double product = 1;
     double square = base;
-    for (std::int32_t rest = std::abs(whole); rest > 0; rest /= 2, square *= square) {
+    for (std::int32_t rest = std::abs(whole); rest > 0; rest /= 2) {
       if (rest % 2 == 1) product *= square;
+      square *= square;
     }
     if (dialect == Dialect::gawk) return whole < 0 ? 1 / product : product;
     if (whole >= 0 && base == std::trunc(base) && std::fabs(product) <= largest_exact) {

@@ -35,7 +35,8 @@ bool is_special_name(std::string_view name) {
 }
 
 std::string_view Streams::terminated(std::string_view name) {
-  const std::string_view parts[] = {name, {"", 1}};
+  constexpr char terminator = '\0';
+  const std::string_view parts[] = {name, {&terminator, 1}};
   return context_.join(parts).substr(0, name.size());
 }
 
