@@ -88,6 +88,9 @@ void Programs::become_parent(Role role, const char* reason) {
 void Programs::prepare_subshells(const Program& program, Role role, state::relay::Line& line) {
   if (subshells_.is_in_nested_shell() && lists_processes(program.arguments[0]))
     subshells_.shell_pid("a program lists processes");
+  // Computing it detaches, which would be too late once the plan is being made.
+  if (state_.is_undoable() && state_.rules->has_special_variables)
+    state_.variables.exported_text("BASHPID");
   if (state_.subshell_depth() > 0 && ((role == Role::replacement && state_.is_undoable()) ||
                                       std::ranges::any_of(program.arguments, asks_for_parent))) {
     become_parent(role, "a program may ask for its parent");
