@@ -22,13 +22,15 @@ mkdir -p "$(dirname folder/file)"
 cat <script >"new.$$" && chmod 644 "new.$$" && mv -f "new.$$" folder/file
 """
 
-# From what every shell runs to what most of make's recipes do, then bash's start.
+STEP = 'if [[ -d $PWD && ${HOME-} != x ]]; then a=(b "$PWD"); echo "${a[@]}" >file; fi\n'
+
+# From what every shell runs to what most of make's recipes do, with a CI job's step among them.
 ARGUMENTS = [
     ["-c", "exit 0"],
     ["-c", "nice true 'an argument'"],
+    ["--bash", "--noprofile", "--norc", "-eo", "pipefail", "step"],
     ["-c", 'name=value; test -d . && echo "$name" >file; nice true <file 2>&1 || exit 1'],
     ["-c", 'for x in `echo a b`; do if [ -f "$x" ]; then :; fi; case $x in a*) ;; esac; done'],
-    ["--bash", "--noprofile", "--norc", "-eo", "pipefail", "-c", '[[ $PWD ]] && a=(b "${PWD-}")'],
     ["script"],
     ["-c", "echo a b | sed 's/a/c/' >file; grep -q c file; cmp -s file script || cp file copy"],
 ]
@@ -52,9 +54,10 @@ def functions_run(shell: Path, arguments: list[str]) -> set[str]:
     valgrind = shutil.which("valgrind.bin") or "valgrind"
     with tempfile.TemporaryDirectory() as folder:
         Path(folder, "script").write_text(SCRIPT)
+        Path(folder, "step").write_text(STEP)
         for pwd in (folder, "/"):
             subprocess.run(
-                [valgrind, "-q", "--tool=callgrind", "--demangle=no", "--compress-strings=no",
+                [valgrind, "--log-file=log", "--tool=callgrind", "--demangle=no", "--compress-strings=no",
                  "--show-below-main=yes", "--dump-before=*exec_in_place*", shell, *arguments],
                 cwd=folder, env={"PATH": "/usr/bin:/bin", "LANG": "C.UTF-8", "PWD": pwd}, check=True)
         text = "".join(path.read_text() for path in Path(folder).glob("callgrind.out.*"))
@@ -70,6 +73,12 @@ def names_by_function(shell: Path) -> list[set[str]]:
     return list(by_address.values())
 
 
+def sections_of(name: str, has_cold_part: bool) -> str:
+    """A function that is thought cold as a whole has a section named like another's cold part."""
+    prefixes = [".text"] if has_cold_part else [".text", ".text.unlikely"]
+    return " ".join(f"{prefix}.{name} {prefix}.{name}.*" for prefix in prefixes)
+
+
 def main() -> None:
     if len(sys.argv) != 2:
         sys.exit(__doc__)
@@ -78,8 +87,12 @@ def main() -> None:
     names = ["_Exit"]  # The last function never returns, so valgrind does not list it.
     for arguments in ARGUMENTS:
         seen = functions_run(shell, arguments)
+        if "main" not in seen:
+            sys.exit(f"order_start.py: valgrind saw nothing of {shell} {' '.join(arguments)}")
         names += sorted({name for each in functions if each & seen for name in each} - set(names))
-    lines = [f"    *(.text.{name} .text.{name}.*)\n" for name in names if name != "main"]
+    symbols = subprocess.check_output(["nm", "--defined-only", shell], text=True)
+    split = set(re.findall(r" (\w+)\S*\.cold\b", symbols))
+    lines = [f"    *({sections_of(name, name in split)})\n" for name in names if name != "main"]
     script = Path(__file__).resolve().parent.parent / "src/shell/start-order.ld"
     script.write_text(HEADER + "    *(.text.startup.main)\n" + "".join(lines) + FOOTER)
 

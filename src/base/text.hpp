@@ -21,7 +21,7 @@ constexpr bool is_space(char c) { return c == ' ' || (c >= '\t' && c <= '\r'); }
 }
 
 /// The length of the shell name that `text` starts with; 0 if there is none.
-constexpr std::size_t name_length(std::string_view text) {
+[[gnu::always_inline]] constexpr std::size_t name_length(std::string_view text) {
   if (text.empty() || !is_name_start(text[0])) return 0;
   std::size_t length = 1;
   while (length < text.size() && is_name_byte(text[length])) ++length;
@@ -33,7 +33,7 @@ constexpr bool is_name(std::string_view text) {
 }
 
 /// `a == b`, without a call for the short texts that scripts are made of.
-constexpr bool same_text(std::string_view a, std::string_view b) {
+[[gnu::always_inline]] constexpr bool same_text(std::string_view a, std::string_view b) {
   if (a.size() != b.size()) return false;
   if (a.size() > 12) return a == b;
   for (std::size_t i = 0; i < a.size(); ++i) {
@@ -52,7 +52,7 @@ inline std::size_t find_text(std::string_view text, std::string_view part, std::
 }
 
 /// FNV-1a.
-constexpr std::uint32_t hash_text(std::string_view text) {
+[[gnu::always_inline]] constexpr std::uint32_t hash_text(std::string_view text) {
   std::uint32_t hash = 2166136261U;
   for (const char c : text) hash = (hash ^ static_cast<unsigned char>(c)) * 16777619U;
   return hash;

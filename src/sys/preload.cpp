@@ -19,8 +19,9 @@ bool has_system_preload() {
 
 bool may_watch_files(std::string_view libraries) {
   constexpr std::string_view harmless[] = {
-      "libspry-with.so", "libspry-preload.so",     "libc_malloc_debug.so", "libjemalloc.so",
-      "libtcmalloc.so",  "libtcmalloc_minimal.so", "libmimalloc.so",       "libhardened_malloc.so"};
+      "libspry-with.so", "libspry-preload.so",    "libc_malloc_debug.so",
+      "libjemalloc.so",  "libtcmalloc.so",        "libtcmalloc_minimal.so",
+      "libmimalloc.so",  "libhardened_malloc.so", "vgpreload_core"};
   while (!libraries.empty()) {
     std::string_view name(libraries.data(),
                           std::min(libraries.find_first_of(": "), libraries.size()));

@@ -4,6 +4,7 @@
 #include <sys/auxv.h>
 #include <sys/random.h>
 #include <sys/utsname.h>
+#include <sys/syscall.h>
 #include <unistd.h>
 
 #include <algorithm>
@@ -28,6 +29,13 @@ timespec wall_clock() {
   timespec now{};
   clock_gettime(CLOCK_REALTIME, &now);
   return now;
+}
+
+/// For a shell's start, where the page faults of a first call to the vDSO would cost far more.
+std::int64_t seconds_from_kernel() {
+  timespec now{};
+  syscall(SYS_clock_gettime, CLOCK_REALTIME, &now);
+  return now.tv_sec;
 }
 
 std::uint32_t random_bits() {
@@ -81,7 +89,7 @@ void ComputedVariables::keep(std::string_view name, std::int64_t number) {
 }
 
 void ComputedVariables::start_counting_seconds(std::int64_t from) {
-  keep(seconds_record, wall_clock().tv_sec - std::clamp(from, INT64_MIN / 2, INT64_MAX / 2));
+  keep(seconds_record, seconds_from_kernel() - std::clamp(from, INT64_MIN / 2, INT64_MAX / 2));
 }
 
 /// The record has the seed, the last result, and which subshell they are for.

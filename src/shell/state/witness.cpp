@@ -7,6 +7,7 @@
 
 #include <ctime>
 #include <iterator>
+#include <new>
 #include <utility>
 
 #include "spawn/clone.hpp"
@@ -24,10 +25,14 @@ struct Notes {
   unsigned questions;                   // The shell adds one, and then sends SIGCONT.
   unsigned answers;                     // Equals `questions` once the senders are up to date.
   pid_t senders[sys::last_signal + 1];  // Each plus one, so that 0 means none.
-  alignas(16) char stack[4096];
+};
+
+struct alignas(16) Stack {
+  char bytes[4096];
 };
 
 Notes notes;
+Stack* stack = nullptr;  // Made on first use, to keep a new shell's variables on few pages.
 pid_t witness_pid = 0;
 bool is_impossible = false;
 
@@ -88,12 +93,13 @@ bool summon() {
   if (is_present()) return true;
   if (notes.shell == 0) is_impossible = !can_share_memory();
   notes.shell = getpid();
-  if (is_impossible) return false;
+  if (stack == nullptr) stack = new (std::nothrow) Stack;
+  if (is_impossible || stack == nullptr) return false;
   for (pid_t& sender : notes.senders) sender = 0;
   const sys::BlockedSignals blocked(sys::all_signals);
   // With no exit signal among the flags, only a wait that asks for such children finds it.
   const pid_t child =
-      clone(bear_witness, std::end(notes.stack), CLONE_VM | CLONE_FS | CLONE_FILES, nullptr);
+      clone(bear_witness, std::end(stack->bytes), CLONE_VM | CLONE_FS | CLONE_FILES, nullptr);
   witness_pid = child > 0 ? child : 0;
   return is_present();
 }

@@ -20,8 +20,9 @@ struct Verdict {
   Identity identity;
 };
 
-#define SPRY_UTILITY_VERDICT(...) {},
-constinit Verdict verdicts[] = {SPRY_UTILITIES(SPRY_UTILITY_VERDICT)};
+// Each is made on first use: a page of data that a new shell need not touch is a fault saved.
+#define SPRY_UTILITY_VERDICT(...) nullptr,
+constinit Verdict* verdicts[] = {SPRY_UTILITIES(SPRY_UTILITY_VERDICT)};
 #undef SPRY_UTILITY_VERDICT
 
 struct Records {
@@ -61,7 +62,9 @@ Identity judge(const Utility& utility, const char* path, Environment& host) {
 
 const Identity& identify(const Utility& utility, const char* path, const struct stat& status,
                          Environment& host) {
-  Verdict& verdict = verdicts[&utility - all_utilities().data()];
+  Verdict*& slot = verdicts[&utility - all_utilities().data()];
+  if (slot == nullptr) slot = new Verdict;
+  Verdict& verdict = *slot;
   const FileStamp stamp = FileStamp::of(status);
   if (verdict.stamp != stamp || verdict.device != status.st_dev) {
     verdict = {status.st_dev, stamp, judge(utility, path, host)};
