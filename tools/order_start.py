@@ -32,6 +32,8 @@ ARGUMENTS = [
     ["-c", 'name=value; test -d . && echo "$name" >file; nice true <file 2>&1 || exit 1'],
     ["-c", 'for x in `echo a b`; do if [ -f "$x" ]; then :; fi; case $x in a*) ;; esac; done'],
     ["script"],
+    ["-c", """f() { printf '%s\\n' "${1##*/}"; }; i=0
+              while [ $i -lt 2 ]; do v=$(f "a/$i"); (set -- ${#v}) || exit; i=$((i + 1)); done"""],
     ["-c", "echo a b | sed 's/a/c/' >file; grep -q c file; cmp -s file script || cp file copy"],
 ]
 
@@ -55,6 +57,9 @@ def functions_run(shell: Path, arguments: list[str]) -> set[str]:
     with tempfile.TemporaryDirectory() as folder:
         Path(folder, "script").write_text(SCRIPT)
         Path(folder, "step").write_text(STEP)
+        if arguments[0] == "--bash":
+            Path(folder, "bash").symlink_to(shell)
+            shell, arguments = Path(folder, "bash"), arguments[1:]
         for pwd in (folder, "/"):
             subprocess.run(
                 [valgrind, "--log-file=log", "--tool=callgrind", "--demangle=no", "--compress-strings=no",

@@ -6,6 +6,8 @@
 
 #include <cerrno>
 
+#include "sys/raw.hpp"
+
 namespace spry::sys {
 
 int write_all(int descriptor, std::string_view bytes) {
@@ -25,7 +27,8 @@ int write_all(int descriptor, std::string_view bytes) {
 
 // The kernel flushes a file at every close, not only at the last.
 int close_error(int descriptor) {
-  const int copy = fcntl(descriptor, F_DUPFD_CLOEXEC, 0);
+  // musl's fcntl would make a second call, for the sake of ancient kernels.
+  const int copy = raw_call(SYS_fcntl, descriptor, F_DUPFD_CLOEXEC, 0);
   if (copy >= 0) return close(copy) == 0 || errno == EINTR ? 0 : errno;
   // With no descriptor to spare, a sync brings out the same errors.
   return fdatasync(descriptor) == 0 || errno == EINVAL || errno == EROFS ? 0 : errno;

@@ -6,6 +6,7 @@
 #include <optional>
 #include <span>
 #include <string_view>
+#include <type_traits>
 
 #include "base/arena.hpp"
 #include "base/ref.hpp"
@@ -69,27 +70,18 @@ class Parameters {
   Ref<Storage> storage_;
 };
 
-/// The state that is small enough, or shared enough, for a subshell to copy whole on entry.
-/// Anything here may be changed freely, and is put back when the subshell ends.
-struct Settings {
+/// The settings that own nothing, and so are copied as one block.
+struct PlainSettings {
   const Rules* rules = &posix_rules;
   Options options;
-  int status = 0;            // $?
-  pid_t background_pid = 0;  // $!; 0 while unset.
-  Parameters parameters;
-  Aliases aliases;
-  Traps traps;
-  CommandTraps command_traps;
-  Directory directory;
-  DirectoryStack directory_stack;
-  Completions completions;
+  int status = 0;                       // $?
+  pid_t background_pid = 0;             // $!; 0 while unset.
   std::uint64_t search_generation = 1;  // Remembered locations hold while this stays the same.
   signals::Set running_traps = 0;       // A trap does not interrupt its own action.
   std::uint32_t line = 0;
   Loops loops;
   JobView job_view;
   const Frame* frame = nullptr;  // The innermost.
-  Recent recent;
   std::uint64_t disabled_builtins = 0;  // By their places in the table.
   std::string_view shell_name;          // $0
   pid_t shell_pid = 0;                  // $$; 0 in a nested shell.
@@ -114,6 +106,20 @@ struct Settings {
 
   std::uint32_t trap_call_depth = 0;          // `call_depth` directly inside that action.
   std::optional<Options> options_to_restore;  // Set by `local -`, for when the function returns.
+};
+static_assert(std::is_trivially_copyable_v<PlainSettings>);
+
+/// The state that is small enough, or shared enough, for a subshell to copy whole on entry.
+/// Anything here may be changed freely, and is put back when the subshell ends.
+struct Settings : PlainSettings {
+  Parameters parameters;
+  Aliases aliases;
+  Traps traps;
+  CommandTraps command_traps;
+  Directory directory;
+  DirectoryStack directory_stack;
+  Completions completions;
+  Recent recent;
 };
 
 }  // namespace spry::state
