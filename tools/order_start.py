@@ -22,6 +22,18 @@ mkdir -p "$(dirname folder/file)"
 cat <script >"new.$$" && chmod 644 "new.$$" && mv -f "new.$$" folder/file
 """
 
+LOOP = r"""
+leaf() { printf '%s\n' \
+  "${1##*/}"; }
+count=0 total=0
+while [ $count -lt 1000 ]; do
+  name=$(leaf "folder/$count")
+  (name=other; set -- "$name") || exit 1
+  total=$((total + ${#name})) count=$((count + 1))
+done
+echo $total >file
+"""
+
 STEP = 'if [[ -d $PWD && ${HOME-} != x ]]; then a=(b "$PWD"); echo "${a[@]}" >file; fi\n'
 
 # From what every shell runs to what most of make's recipes do, with a CI job's step among them.
@@ -32,8 +44,7 @@ ARGUMENTS = [
     ["-c", 'name=value; test -d . && echo "$name" >file; nice true <file 2>&1 || exit 1'],
     ["-c", 'for x in `echo a b`; do if [ -f "$x" ]; then :; fi; case $x in a*) ;; esac; done'],
     ["script"],
-    ["-c", """f() { printf '%s\\n' "${1##*/}"; }; i=0
-              while [ $i -lt 2 ]; do v=$(f "a/$i"); (set -- ${#v}) || exit; i=$((i + 1)); done"""],
+    ["loop"],
     ["-c", "echo a b | sed 's/a/c/' >file; grep -q c file; cmp -s file script || cp file copy"],
 ]
 
@@ -56,6 +67,7 @@ def functions_run(shell: Path, arguments: list[str]) -> set[str]:
     valgrind = shutil.which("valgrind.bin") or "valgrind"
     with tempfile.TemporaryDirectory() as folder:
         Path(folder, "script").write_text(SCRIPT)
+        Path(folder, "loop").write_text(LOOP)
         Path(folder, "step").write_text(STEP)
         if arguments[0] == "--bash":
             Path(folder, "bash").symlink_to(shell)

@@ -92,7 +92,8 @@ void Pipelines::note_redirections(const syntax::Redirected& node, bool is_subshe
 state::Launch Pipelines::launch(const syntax::Node& node, syntax::Nodes stages, SubshellSpec spec,
                                 Mode mode, io::StreamRef* rest) {
   const std::span processes(arena.allocate_array<state::Process>(stages.size()), stages.size());
-  std::optional<io::Channel> channels[2];
+  std::optional<io::Channel> even;  // As an array, GCC would fill them with zeros first.
+  std::optional<io::Channel> odd;
   std::optional<Subshells::Pin> pin;
   spec.closes_coprocess = true;
   const bool all_are_hurried = spec.is_hurried;
@@ -112,7 +113,7 @@ state::Launch Pipelines::launch(const syntax::Node& node, syntax::Nodes stages, 
       break;
     }
     spec.input = spec.output;
-    spec.output = is_final ? nullptr : &channels[i % 2].emplace(io, io::Channel::Use::stage);
+    spec.output = is_final ? nullptr : &(i % 2 == 0 ? even : odd).emplace(io, io::Channel::Use::stage);
     spec.is_hurried = all_are_hurried || !is_final;
     spec.fork_reason = reason_to_fork(expander, *stages[i], spec, stages.size() > 1);
     processes[i] = bodies.run(spec, [&] {
@@ -124,7 +125,7 @@ state::Launch Pipelines::launch(const syntax::Node& node, syntax::Nodes stages, 
       if (state.rules->jobs_keep_redirected_input && is_stage) enter_stage(*stages[i], spec);
       bodies.run_body(*stages[i], spec, mode_of_stage(node, *stages[i], is_stage, mode));
     });
-    channels[(i + 1) % 2].reset();
+    (i % 2 == 0 ? odd : even).reset();
     spec.reads_nothing = false;
     if (processes[i].pid == 0) continue;
     if (!pin) pin.emplace(subshells);
