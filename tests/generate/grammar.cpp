@@ -107,9 +107,9 @@ constexpr Form statements[] = {
     {1, 1, main_shell, "trap 'echo usr1 $n' USR1; (kill -USR1 $$; @S)"},
 
     // Nested shells.
-    {5, 3, 0, "@[^n=2 ^a=@n @]\"$SH\" @[-c^-ec@] @N sh @w"},
-    {2, 3, 0, "n=2 \"$SH\" -uc @N sh @w"},  // dash alone lets arithmetic read an unset n under -u.
-    {3, 3, 0, "@v=$(@[^exec @]\"$SH\" -c @N sh)"},
+    // Each is given n, since dash alone lets arithmetic read an unset variable under -u.
+    {7, 3, 0, "n=2 @[^a=@n @]\"$SH\" @[-c^-c^-ec^-uc@] @N sh @w"},
+    {3, 3, 0, "@v=$(export n=2; @[^exec @]\"$SH\" -c @N sh)"},
     {2, 4, 0, "\"$SH\" -c @O sh | { @R}"},
     {2, 3, files,
      "printf '#!%s\\nrm $0\\n%s' \"$SH\" @O >|run@u; chmod +x run@u; ./run@u \"${@v-}\""},

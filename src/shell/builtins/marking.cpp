@@ -102,7 +102,10 @@ class Marker {
     }
     if (const Variable* target = variables_.resolve(named).variable;
         target != nullptr && target->is_readonly()) {
-      io::report(context_.state, context_.io, {target->name, ": readonly variable"});
+      if (!context_.expander.object({target->name, ": readonly variable"})) {
+        context_.expander.failure();
+        flow_ = state::Flow::exit;
+      }
       return false;
     }
     if (expand::assign_text(context_.expander, named, *word.value, word.appends)) return true;
