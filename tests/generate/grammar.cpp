@@ -114,7 +114,7 @@ constexpr Form statements[] = {
     {2, 3, files,
      "printf '#!%s\\nrm $0\\n%s' \"$SH\" @O >|run@u; chmod +x run@u; ./run@u \"${@v-}\""},
     {1, 3, main_shell,
-     "\"$SH\" -c '@[:^(: | :)^cat </dev/null@]; [ $$ != $1 ] && [ $(echo $$) = $$ ]' sh $$"},
+     "\"$SH\" -c '@[:^(: | :)^cat </dev/null@]; [ $$ != $1 ] && [ $(echo $$) = $$ ]' sh $$ && :"},
 
     // Pipelines.
     {8, 2, 0, "{ @P} | { @R}"},

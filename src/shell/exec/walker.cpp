@@ -72,7 +72,9 @@ Flow Walker::run_compound(const syntax::Node& node, Mode mode) {
   const bool is_tested = !state.rules->negation_tests_only_under_errexit || mode.is_tested() ||
                          state.options.has(state::Option::errexit);
   const Flow flow = run(body, is_tested ? Mode::condition() : mode_after_negation(body));
-  if (flow == Flow::next) state.status = state.status == 0 ? 1 : 0;
+  const bool jumps_in_loop = flow == Flow::break_loop || flow == Flow::continue_loop;
+  if (flow == Flow::next || (jumps_in_loop && state.rules->negation_inverts_jumps))
+    state.status = state.status == 0 ? 1 : 0;
   return flow;
 }
 

@@ -32,6 +32,8 @@ class Rules {
   const bool records_commands = bash_;
   /// Unless `set -e` is on already, `!` spares only its own command, and not those inside it.
   const bool negation_tests_only_under_errexit = bash_;
+  /// `! break` leaves its loop with status 1.
+  const bool negation_inverts_jumps = bash_;
   const bool substitutions_drop_errexit = native_;
   /// `$?` is that of a command substitution as soon as it has ended.
   const bool substitutions_set_status = bash_;
