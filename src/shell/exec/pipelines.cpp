@@ -113,7 +113,8 @@ state::Launch Pipelines::launch(const syntax::Node& node, syntax::Nodes stages, 
       break;
     }
     spec.input = spec.output;
-    spec.output = is_final ? nullptr : &(i % 2 == 0 ? even : odd).emplace(io, io::Channel::Use::stage);
+    spec.output =
+        is_final ? nullptr : &(i % 2 == 0 ? even : odd).emplace(io, io::Channel::Use::stage);
     spec.is_hurried = all_are_hurried || !is_final;
     spec.fork_reason = reason_to_fork(expander, *stages[i], spec, stages.size() > 1);
     processes[i] = bodies.run(spec, [&] {
@@ -230,8 +231,8 @@ Flow Pipelines::run_substituting(const syntax::Wrapper& node, Mode mode) {
 
 bool Pipelines::serves_as_subshell(Mode mode) const {
   if (mode.is_alone()) return true;
-  return mode.is_last() && state.subshell_depth() > 0 && !has_traps(state) &&
-         !state.controls_jobs && !state.has_started_jobs && !state.skips_exit_trap;
+  return mode.is_last() && state.is_in_subshell() && !has_traps(state) && !state.controls_jobs &&
+         !state.has_started_jobs && !state.skips_exit_trap;
 }
 
 Flow Pipelines::run_new_subshell(const syntax::Node& node, const syntax::Node& body, Mode mode) {
