@@ -160,6 +160,15 @@ SPRY_CASES(find_agrees_on_troubled_trees) {
   });
 }
 
+SPRY_CASES(find_prunes_only_what_it_can_examine) {
+  Call call = {{}, "", {directory("d", 0444), directory("d/e"), file("d/f")}};
+  call.as_nobody = true;
+  call.sink = Sink::file;
+  expect_in_process(check, call,
+                    {"find . -name [ef] -prune -print", "find . -name e -prune -o -print",
+                     "find . -depth -name [ef] -prune -print"});
+}
+
 SPRY_CASES(find_agrees_on_large_and_deep_trees) {
   if (!check.wants("find")) return;
   Call call;

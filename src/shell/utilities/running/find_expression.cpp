@@ -181,8 +181,11 @@ class Parser {
     for (const Primary& primary : bare_primaries) {
       if (primary.word != word) continue;
       search_.deletes |= primary.operation == Operation::remove;
-      prunes_ |= primary.operation == Operation::prune;
-      return {.operation = primary.operation, .number = primary.number};
+      if (primary.operation != Operation::prune)
+        return {.operation = primary.operation, .number = primary.number};
+      prunes_ = true;
+      // The real one needs the file's status, unless -depth came before.
+      return {.operation = Operation::prune, .number = search_.route.contents_first ? 0 : 1};
     }
     if (word == "-exec") return parse_execution();
     if (!word.starts_with('-') || rest_.empty()) return refuse(unknown_option.declined);

@@ -82,7 +82,7 @@ class Run final : public Walk {
       case Operation::empty: return has_status(entry) && is_empty(entry);
       case Operation::access:
         return sys::check_access(entry.folder, entry.name, static_cast<int>(node.number), 0) == 0;
-      case Operation::prune: entry.is_pruned = true; return true;
+      case Operation::prune: return entry.is_pruned = node.number == 0 || has_status(entry);
       case Operation::quit: stop(); return true;
       case Operation::print:
         output_.append(entry.path);
