@@ -31,7 +31,7 @@ class FieldCutter {
       : rest_(line), protection_(protection) {}
 
   /// Takes one field, and the separators around it.
-  std::string_view next(const state::Separators& separators) {
+  [[gnu::always_inline]] std::string_view next(const state::Separators& separators) {
     skip_white_space(separators);
     const std::string_view field(rest_.data(), span_of_field(separators));
     rest_.remove_prefix(field.size());
@@ -49,7 +49,7 @@ class FieldCutter {
   }
 
   /// Takes all that is left; if that is a single field, without its delimiter.
-  std::string_view remainder(const state::Separators& separators) {
+  [[gnu::always_inline]] std::string_view remainder(const state::Separators& separators) {
     if (separators.empty()) return rest_;
     skip_white_space(separators);
     while (!rest_.empty() &&
