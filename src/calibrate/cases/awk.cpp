@@ -150,6 +150,7 @@ SPRY_CASES(awk_takes_the_whole_language) {
           "function f(n) { return n < 2 ? 1 : n * f(n - 1) } BEGIN { print f(12), 2^-1, 7 % -3 }",
           R"({ gsub(/^[ a]+|[ a]+$/, ""); sub(/^.*b.*$/, "-"); sub(/ *[0-9]+(:|e)?/, "&&"); print })",
           "function stop() { exit 3 } { stop() } END { print NR; stop() }",
+          // NOLINTNEXTLINE(bugprone-suspicious-missing-comma): one program.
           "BEGIN { print sqrt(2), exp(1), log(2), sin(1), cos(0), atan2(1, 1), 4^0.5, int(-3.9), "
           "1e-7 }",
           R"(BEGIN { printf "%c%c|%3c|%x %X %o %u %#x|%*d|%.*f\n", 65, "bc", "d", 255, 171, 8, 9, 3, -4, 1, 2, 0.125 })",

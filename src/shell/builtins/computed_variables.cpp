@@ -3,8 +3,8 @@
 #include <pwd.h>
 #include <sys/auxv.h>
 #include <sys/random.h>
-#include <sys/utsname.h>
 #include <sys/syscall.h>
+#include <sys/utsname.h>
 #include <unistd.h>
 
 #include <algorithm>

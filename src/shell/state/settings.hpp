@@ -81,7 +81,7 @@ struct PlainSettings {
   std::uint32_t line = 0;
   Loops loops;
   JobView job_view;
-  const Frame* frame = nullptr;  // The innermost.
+  const Frame* frame = nullptr;         // The innermost.
   std::uint64_t disabled_builtins = 0;  // By their places in the table.
   std::string_view shell_name;          // $0
   pid_t shell_pid = 0;                  // $$; 0 in a nested shell.

@@ -27,7 +27,7 @@ struct Target {
   std::string_view folder = {};
   bool is_never_folder = false;
   bool follows_link = true;
-  bool takes_dot = false;  // Whether a source may be "." or end in "/.".
+  bool takes_dot = false;      // Whether a source may be "." or end in "/.".
   bool keeps_parents = false;  // A source's whole path is put below the folder.
 };
 
