@@ -59,9 +59,9 @@ bool hash_one(Context& context, const HashRequest& request, std::string_view nam
     return true;
   state.commands.forget(command);
   Buffer storage;
-  return request.forgets
-             ? known != nullptr
-             : state::locate(state, name, state::SearchPath::variable, storage).path != nullptr;
+  if (request.forgets) return known != nullptr;
+  const char* path = state::locate(state, name, state::SearchPath::variable, storage).path;
+  return path != nullptr && context.io.access(path, X_OK) == 0;
 }
 
 }  // namespace

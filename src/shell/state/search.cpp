@@ -44,8 +44,9 @@ Location locate(State& state, std::string_view name, SearchPath path, Buffer& st
   if (const Command* command = remembers ? state.commands.find(name) : nullptr) {
     if (const char* known = state.commands.location(*command)) return {known, 0, true, {}};
   }
-  auto list = remembers ? state.variables.get("PATH") : standard_path;
-  if (!list && state.rules->has_bash_search) list = "";
+  const auto list = remembers ? state.variables.get("PATH") : standard_path;
+  // With nowhere to search, bash takes the name for a path.
+  if (state.rules->has_bash_search && list.value_or("").empty()) return {name.data(), 0, false, {}};
   if (!list || name.empty()) return {nullptr, ENOENT, false, {}};
   storage.clear();
   const spawn::Found found = find_program(state, *list, name, storage);
