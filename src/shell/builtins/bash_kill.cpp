@@ -1,7 +1,5 @@
 // bash's `kill`.
 
-#include <strings.h>
-
 #include <climits>
 
 #include "shell/builtins/all.hpp"
@@ -17,16 +15,10 @@ namespace {
 namespace signals = state::signals;
 
 /// Empty for a signal that has none.
-std::string bash_name_of(int signal) {
+std::string listed_name_of(int signal) {
   if (signal == 0) return "EXIT";
-  if (signal == SIGSTKFLT) return "STKFLT";
-  std::string name = signals::name_of(signal);
+  std::string name = signals::bash_name_of(signal);
   return is_digit(name[0]) ? "" : name;
-}
-
-std::optional<int> parse_bash_signal(std::string_view text) {
-  if (strcasecmp(text.data(), "EXIT") == 0) return 0;
-  return signals::parse(text);
 }
 
 int refuse_signal(Context& context, std::string_view text) {
@@ -43,7 +35,7 @@ void list_all_signals(Context& context) {
   constexpr int columns = 5;
   int shown = 0;
   for (int signal = 1; signal <= signals::highest; ++signal) {
-    const std::string name = bash_name_of(signal);
+    const std::string name = listed_name_of(signal);
     if (name.empty()) continue;
     if (context.state.rules->traps_are_listed_with_sig) {
       print(context, {signal < 10 ? " " : "", Decimal(signal), ") SIG", name,
@@ -65,10 +57,10 @@ int translate_signals(Context& context, Arguments operands) {
           *number - (*number > state::status_signal_base ? state::status_signal_base : 0);
       if (signal < 0 || signal > signals::highest) {
         status = refuse_signal(context, operand);
-      } else if (const std::string name = bash_name_of(static_cast<int>(signal)); !name.empty()) {
+      } else if (const std::string name = listed_name_of(static_cast<int>(signal)); !name.empty()) {
         print(context, {name, "\n"});
       }
-    } else if (const auto signal = parse_bash_signal(operand)) {
+    } else if (const auto signal = signals::parse_as_bash(operand)) {
       print(context, {Decimal(*signal), "\n"});
     } else {
       status = refuse_signal(context, operand);
@@ -126,7 +118,7 @@ Result run_bash_kill(Context& context, Arguments arguments) {
     rest = rest.subspan(1);
   }
   if (lists) return translate_signals(context, rest);
-  const std::optional<int> signal = name ? parse_bash_signal(*name) : SIGTERM;
+  const std::optional<int> signal = name ? signals::parse_as_bash(*name) : SIGTERM;
   if (!signal) return refuse_signal(context, *name);
   if (rest.empty()) return refuse_usage(context);
   prepare_to_signal(context, *signal);

@@ -101,7 +101,7 @@ class NameFinder {
   void add_signals() {
     offer("EXIT");
     for (int signal = 1; signal <= state::signals::highest; ++signal) {
-      const std::string name = state::signals::name_of(signal);
+      const std::string name = state::signals::bash_name_of(signal);
       offer(is_digit(name[0]) ? concatenate({"SIGJUNK(", name, ")"}) : "SIG" + name);
     }
     offer_each("DEBUG ERR RETURN");

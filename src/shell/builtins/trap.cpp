@@ -28,7 +28,7 @@ std::optional<int> find_condition(const state::State& state, std::string_view te
         strcasecmp(text.data(), CommandTraps::names[event].data()) == 0)
       return first_event + event;
   }
-  return signals::parse(text);
+  return state.rules->has_command_traps ? signals::parse_as_bash(text) : signals::parse(text);
 }
 
 std::optional<int> parse_condition(Context& context, std::string_view text) {
@@ -45,7 +45,8 @@ std::optional<int> parse_condition(Context& context, std::string_view text) {
 std::string condition_name(const state::State& state, int condition) {
   if (condition == Traps::on_exit) return "EXIT";
   if (condition >= first_event) return std::string(CommandTraps::names[event_of(condition)]);
-  const std::string name = signals::name_of(condition);
+  const std::string name =
+      state.rules->bash_messages ? signals::bash_name_of(condition) : signals::name_of(condition);
   return state.rules->traps_are_listed_with_sig && !is_digit(name[0]) ? "SIG" + name : name;
 }
 

@@ -55,6 +55,14 @@ const Entry* entry_of(int signal) {
   return nullptr;
 }
 
+/// In capitals, and without "SIG".
+std::string bare_name(std::string_view text) {
+  std::string name(text);
+  for (char& c : name) c = is_letter(c) ? static_cast<char>(c & ~0x20) : c;
+  if (name.starts_with("SIG")) name.erase(0, 3);
+  return name;
+}
+
 }  // namespace
 
 std::string name_of(int signal) {
@@ -68,6 +76,8 @@ std::string name_of(int signal) {
   return concatenate({"RTMAX-", Decimal(highest - signal)});
 }
 
+std::string bash_name_of(int signal) { return signal == SIGSTKFLT ? "STKFLT" : name_of(signal); }
+
 std::string description_of(int signal) {
   if (const Entry* entry = entry_of(signal)) return entry->description;
   if (signal < first_real_time) return concatenate({"Unknown signal ", Decimal(signal)});
@@ -80,14 +90,21 @@ std::optional<int> parse(std::string_view text) {
     if (!number || *number > highest) return std::nullopt;
     return static_cast<int>(*number);
   }
-  std::string name(text);
-  for (char& c : name) c = is_letter(c) ? static_cast<char>(c & ~0x20) : c;
-  if (name.starts_with("SIG")) name.erase(0, 3);
+  const std::string name = bare_name(text);
   if (name == "STKFLT") return SIGSTKFLT;
   for (int signal = 1; signal <= highest; ++signal) {
     if (name == name_of(signal)) return signal;
   }
   return std::nullopt;
+}
+
+std::optional<int> parse_as_bash(std::string_view text) {
+  const std::string name = bare_name(text);
+  if (name == "EXIT" && name.size() == text.size()) return 0;
+  for (int signal = SIGSYS + 1; signal < first_real_time; ++signal) {
+    if (name == concatenate({"JUNK(", Decimal(signal), ")"})) return signal;
+  }
+  return parse(text);
 }
 
 }  // namespace spry::state::signals
