@@ -2,6 +2,7 @@
 
 #include "shell/expand/arithmetic.hpp"
 #include "shell/expand/elements.hpp"
+#include "shell/expand/unsplit.hpp"
 
 namespace spry::expand {
 namespace {
@@ -65,6 +66,7 @@ bool assign_integer(Expander& expander, const Reference& target, std::string_vie
 [[gnu::noinline]] bool assign_word(Expander& expander, const syntax::Assignment& assignment) {
   Variable& variable = expander.variable(assignment);
   const syntax::Word& word = assignment.value;
+  const UnsplitScope unsplit(expander.state().variables, word);
   std::string_view text;
   if (assignment.appends && is_variable(shape_of(word)) &&
       &expander.variable(*word.first) != &variable && word.first->variable->value().is_set() &&
@@ -80,6 +82,7 @@ bool assign_integer(Expander& expander, const Reference& target, std::string_vie
 
 [[gnu::noinline]] bool assign_number(Expander& expander, Variable& variable,
                                      const syntax::Expression& expression) {
+  const UnsplitScope unsplit(expander.state().variables);
   std::int64_t number = 0;
   return evaluate(expander, expression, number) && expander.assign(variable, number);
 }
@@ -91,10 +94,11 @@ bool assign_integer(Expander& expander, const Reference& target, std::string_vie
   }
   state::Element value;
   Reference target;
-  if (!expand_element(expander, assignment.value, value) ||
-      !locate(expander, expander.variable(assignment), *assignment.subscript, target)) {
+  if (const UnsplitScope unsplit(expander.state().variables, assignment.value);
+      !expand_element(expander, assignment.value, value)) {
     return false;
   }
+  if (!locate(expander, expander.variable(assignment), *assignment.subscript, target)) return false;
   if (!target.is_valid())
     return refuse_subscript(expander, assignment.name, assignment.subscript->source);
   if (!assignment.appends && (value.holds_integer() || !target.variable->has(Variable::integer)))
@@ -125,8 +129,10 @@ bool assign(Expander& expander, const syntax::Assignment& assignment) {
     return assign_number(expander, *variable, *word.first->expression);
   if (is_variable(shape) && word.first->variable != nullptr) {
     const state::Value& value = word.first->variable->value();
-    if (std::int64_t number = 0; value.holds_integer() && value.integer(number))
+    if (std::int64_t number = 0; value.holds_integer() && value.integer(number)) {
+      expander.state().variables.joins_stars = false;
       return expander.assign(*variable, number);
+    }
   }
   return assign_word(expander, assignment);
 }

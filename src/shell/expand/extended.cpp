@@ -23,12 +23,8 @@ class Expansion {
   }
 
   bool text(std::string_view& result) {
-    if (chosen_word_ == nullptr) {
-      result = subject_.is_list() ? joined() : subject_.text.value_or("");
-      return true;
-    }
-    if (!expander_.text(*chosen_word_, result)) return false;
-    result = expander_.arena().copy(result);
+    if (chosen_word_ != nullptr) return operand_text(expander_, part_, *chosen_word_, result);
+    result = subject_.is_list() ? joined() : subject_.text.value_or("");
     return true;
   }
 
@@ -121,9 +117,8 @@ class Expansion {
     Reference target = subject_.source;
     if (target.variable == nullptr) return refuse_to_assign(expander_, part_);
     std::string_view value;
-    if (!expander_.text(*form.operand, value)) return false;
-    if (!assign_text(expander_, target, expander_.arena().copy(value)))
-      return expander_.fail_line();
+    if (!operand_text(expander_, part_, *form.operand, value)) return false;
+    if (!assign_text(expander_, target, value)) return expander_.fail_line();
     if (target.kind == Reference::Kind::every) target.kind = Reference::Kind::key;
     become_text(text_of(expander_, target).value_or(""));
     return true;
@@ -160,7 +155,12 @@ class Expansion {
     const Items items = items_of(expander_, subject_);
     const bool is_star = subject_.kind == Subject::Kind::star;
     if (part_.quoted && items.empty()) builder.note_empty_list();
-    if (separator().empty() && is_star && indirection() >= Indirection::keys) {
+    if (separator().empty() && is_star && expander_.state().variables.joins_stars) {
+      const bool is_whole_array = subject_.source.variable != nullptr &&
+                                  indirection() != Indirection::keys &&
+                                  part_.modifier < Modifier::remove_shortest_prefix;
+      builder.add_joined(items, "", is_whole_array ? Origin::quoted : Origin::expansion);
+    } else if (separator().empty() && is_star && indirection() >= Indirection::keys) {
       builder.add_joined(items, indirection() == Indirection::keys ? " " : "", Origin::expansion);
     } else if (part_.quoted || separator().empty()) {
       builder.add_fields(items, origin_of(part_));

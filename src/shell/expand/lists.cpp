@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <limits>
 
+#include "base/restore.hpp"
 #include "shell/expand/arithmetic.hpp"
 #include "shell/expand/assignments.hpp"
 #include "shell/expand/elements.hpp"
@@ -30,6 +31,8 @@ bool expand_items(Expander& expander, const ArrayValue& value, bool associative,
         items.push_back({expander.arena().copy(field)});
       continue;
     }
+    bool& joins_stars = expander.state().variables.joins_stars;
+    const Restore stars(joins_stars, joins_stars || associative);
     ListItem item{.value = {}, .appends = element.appends};
     if (element.subscript != nullptr &&
         !lasting_text(expander, element.subscript->key, item.subscript.emplace())) {
@@ -182,6 +185,9 @@ bool store_list(Expander& expander, state::Variable& variable, List list, bool a
 
 bool assign_list(Expander& expander, const syntax::Assignment& assignment) {
   state::Variable& array = array_of(expander, expander.variable(assignment));
+  // The words see an array already, and are not expanded for a read-only one.
+  if ((!array.is_array() || array.is_readonly()) && !prepare_array(expander, array, true))
+    return false;
   if (is_simple_list(array, *assignment.array) && expander.takes_shortcuts())
     return assign_simple_list(expander, array, assignment);
   List list;

@@ -19,6 +19,11 @@ inline bool is_default(syntax::Modifier modifier) {
   return is_between(modifier, use_default, use_default_if_empty);
 }
 
+inline bool assigns_default(syntax::Modifier modifier) {
+  using enum syntax::Modifier;
+  return is_between(modifier, assign_default, assign_default_if_empty);
+}
+
 inline bool is_failure(syntax::Modifier modifier) {
   using enum syntax::Modifier;
   return is_between(modifier, fail, fail_if_empty);

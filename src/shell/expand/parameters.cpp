@@ -43,11 +43,15 @@ const state::Value* owner_of(const Part& part) {
   return part.parameter == Parameter::named ? &part.variable->value() : nullptr;
 }
 
+/// What Variables::joins_stars is inside the part's operand.
+bool operand_joins_stars(state::Variables& variables, const Part& part) {
+  return part.quoted || assigns_default(part.modifier) || !variables.separators().joiner().empty();
+}
+
 /// Carries out ${v-w}, ${v=w} or ${v?w} for a parameter that is missing.
 bool supply_missing(Expander& expander, const Part& part, std::string_view& result) {
   if (is_failure(part.modifier)) return fail_as_asked(expander, part, *part.operand);
-  if (!expander.text(*part.operand, result)) return false;
-  result = expander.arena().copy(result);
+  if (!operand_text(expander, part, *part.operand, result)) return false;
   if (is_default(part.modifier)) return true;
   if (part.parameter != Parameter::named) return refuse_to_assign(expander, part);
   state::Variable& variable = expander.variable(part);
@@ -63,10 +67,7 @@ bool modify_scalar(Expander& expander, const Part& part, Text value, std::string
     if (!is_alternative(modifier))
       return !is_missing(modifier, value) || supply_missing(expander, part, result);
     result = "";
-    if (is_missing(modifier, value)) return true;
-    if (!expander.text(*part.operand, result)) return false;
-    result = expander.arena().copy(result);
-    return true;
+    return is_missing(modifier, value) || operand_text(expander, part, *part.operand, result);
   }
   if (!value && expander.state().options.has(state::Option::nounset)) [[unlikely]]
     return allow_unset(expander, part);
@@ -204,9 +205,20 @@ bool parameter_text(Expander& expander, const Part& part, std::string_view& resu
   return modify_scalar(expander, part, value, result);
 }
 
+bool operand_text(Expander& expander, const Part& part, const syntax::Word& operand,
+                  std::string_view& result) {
+  state::Variables& variables = expander.state().variables;
+  const Restore stars(variables.joins_stars, operand_joins_stars(variables, part));
+  if (!expander.text(operand, result)) return false;
+  result = expander.arena().copy(result);
+  return true;
+}
+
 bool add_operand(Expander& expander, const Part& part, const syntax::Word& operand,
                  Builder& builder) {
   if (part.quoted || insists_on_field(operand)) builder.keep_field();
+  state::Variables& variables = expander.state().variables;
+  const Restore stars(variables.joins_stars, operand_joins_stars(variables, part));
   const Restore inside(builder.is_in_operand, true);
   return expander.add_parts(operand.parts(), builder, Origin::expansion);
 }

@@ -11,6 +11,10 @@ namespace spry::expand {
 bool parameter_text(Expander& expander, const syntax::Part& part, std::string_view& result);
 bool add_parameter(Expander& expander, const syntax::Part& part, Builder& builder);
 
+/// The w of ${v-w}, ${v=w} or ${v+w}, in the arena.
+bool operand_text(Expander& expander, const syntax::Part& part, const syntax::Word& operand,
+                  std::string_view& result);
+
 /// Adds the w of ${v-w} or ${v+w} in the place of `part`.
 bool add_operand(Expander& expander, const syntax::Part& part, const syntax::Word& operand,
                  Builder& builder);

@@ -80,6 +80,7 @@ bool locate(Expander& expander, state::Variable& variable, const syntax::Subscri
   if (subscript.kind != syntax::Subscript::Kind::element) return true;
   if (array.has(state::Variable::associative)) {
     result.kind = Reference::Kind::key;
+    const Restore stars(expander.state().variables.joins_stars, true);
     if (!expander.text(subscript.key, result.key)) return false;
     result.key = expander.arena().copy(result.key);
     return true;

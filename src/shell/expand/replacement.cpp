@@ -1,5 +1,6 @@
 // ${v/p/r}, ${v//p/r}, ${v/#p/r} and ${v/%p/r}.
 
+#include "base/restore.hpp"
 #include "base/utf8.hpp"
 #include "shell/expand/modifiers.hpp"
 
@@ -91,6 +92,7 @@ class Replacer {
 
 bool replace_in_each(Expander& expander, Modifier modifier, const syntax::Extended& form,
                      Items items) {
+  const Restore stars(expander.state().variables.joins_stars, true);
   Replacer replacer(expander, modifier);
   if (!replacer.read_pattern(*form.operand)) return false;
   if (form.replacement != nullptr && !replacer.read_replacement(*form.replacement)) return false;

@@ -1,5 +1,6 @@
 // ${v#p}, ${v##p}, ${v%p} and ${v%%p}.
 
+#include "base/restore.hpp"
 #include "base/utf8.hpp"
 #include "shell/expand/modifiers.hpp"
 
@@ -47,6 +48,7 @@ void trim_affix(Expander& expander, Modifier modifier, std::string_view affix,
   // One quoted expansion, as in ${text%"$rest"}, needs no pattern.
   if (pattern.count == 1 && pattern.first->quoted && !is_literal(*pattern.first) &&
       expander.takes_shortcuts()) {
+    const Restore stars(expander.state().variables.joins_stars, true);
     std::string_view affix;
     if (!expander.text(pattern, affix)) return false;
     trim_affix(expander, modifier, affix, text);

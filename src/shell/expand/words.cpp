@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "base/restore.hpp"
 #include "base/stack_guard.hpp"
 #include "shell/expand/arithmetic.hpp"
 #include "shell/expand/braces.hpp"
@@ -198,6 +199,7 @@ bool Expander::FieldList::add_whole(const Word& word) {
 
 const pattern::Glob* Expander::pattern(const Word& word, PatternUse use) {
   if (const pattern::Glob* known = known_pattern(word, use)) return known;
+  const Restore stars(state_.variables.joins_stars, true);
   std::string_view source;
   if (!join(word.parts(), source, Builder::Goal::pattern)) return nullptr;
   const pattern::GlobOptions options = pattern_options(state_, use);

@@ -136,6 +136,7 @@ void Variables::hide_uninherited(bool keeps_foreign) {
   line.value_.unset();
   line.attributes_ |= Variable::computed;
   environment_is_stale_ = true;
+  joins_stars = false;
   forget_locations();
 }
 

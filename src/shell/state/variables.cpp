@@ -213,7 +213,8 @@ void Variables::leave_subshell(std::size_t mark) {
     restore_elements();
   if (!hidden_journal_.empty()) [[unlikely]]
     restore_hidden();
-  for (; journal_.size() > mark; journal_.pop_back()) {
+  joins_stars = (mark & 1U) != 0;
+  for (; journal_.size() > mark >> 1U; journal_.pop_back()) {
     Saved& saved = journal_.back();
     restore(saved);
     saved.variable->saved_at_depth_ = saved.saved_at_depth;

@@ -218,7 +218,7 @@ class Variables {
   /// Starts a subshell's journal. Pass the result to `leave_subshell`.
   std::size_t enter_subshell() {
     ++depth_;
-    return journal_.size();
+    return journal_.size() << 1U | (joins_stars ? 1U : 0U);
   }
   void leave_subshell(std::size_t mark);
 
@@ -232,6 +232,10 @@ class Variables {
 
   /// False for a set-id shell, which takes no orders from SPRY_ variables.
   bool trusts_environment = true;
+
+  /// Whether an unquoted `$*` is one field while IFS is empty. bash means this for a word that is
+  /// not split, but the commands of a substitution in that word inherit it.
+  bool joins_stars = false;
 
  private:
   friend class GlobalView;
