@@ -25,6 +25,7 @@ constexpr const char* usage = R"(usage: compare-scripts [OPTION...] SHELL
   --budget N    a script's most processes: a fork counts 1 and a program 3 (8)
   --sweep N     also force a detach at each of the steps 1 to N (needs the test hooks)
   --bash        in bash's dialect, through the link spry-bash beside SHELL; the peer is bash
+  --favour TEXT make the forms that hold TEXT ten times as likely; may be repeated
   --peer PATH   the other shell (/usr/bin/dash); empty for none
   --failures N  stop after this many (1)
   --sanitized   the shell is built with ASan
@@ -63,13 +64,32 @@ std::string absolute(const char* path) {
   return resolved.data();
 }
 
+void favour(Grammar& grammar, std::string_view text) {
+  bool is_found = false;
+  for (std::vector<Form>* forms : {&grammar.statements, &grammar.words}) {
+    for (Form& form : *forms) {
+      if (form.text.find(text) == std::string_view::npos) continue;
+      form.weight *= 10;
+      is_found = true;
+    }
+  }
+  if (!is_found) throw std::invalid_argument(std::string(text) + ": in no form");
+}
+
 Options parse_options(int argc, char** argv) {
-  constexpr option known[] = {{"seed", 1, nullptr, 's'},      {"count", 1, nullptr, 'c'},
-                              {"budget", 1, nullptr, 'b'},    {"sweep", 1, nullptr, 'w'},
-                              {"peer", 1, nullptr, 'p'},      {"failures", 1, nullptr, 'f'},
-                              {"sanitized", 0, nullptr, 'z'}, {"print", 0, nullptr, 'P'},
-                              {"bash", 0, nullptr, 'B'},      {}};
+  constexpr option known[] = {{"seed", 1, nullptr, 's'},
+                              {"count", 1, nullptr, 'c'},
+                              {"budget", 1, nullptr, 'b'},
+                              {"sweep", 1, nullptr, 'w'},
+                              {"peer", 1, nullptr, 'p'},
+                              {"failures", 1, nullptr, 'f'},
+                              {"sanitized", 0, nullptr, 'z'},
+                              {"print", 0, nullptr, 'P'},
+                              {"bash", 0, nullptr, 'B'},
+                              {"favour", 1, nullptr, 'F'},
+                              {}};
   Options options;
+  std::vector<std::string_view> favoured;
   for (int letter = 0; (letter = getopt_long(argc, argv, "", known, nullptr)) != -1;) {
     switch (letter) {
       case 's': options.seed = number(optarg); break;
@@ -80,11 +100,13 @@ Options parse_options(int argc, char** argv) {
       case 'p': options.peer = *optarg != '\0' ? absolute(optarg) : ""; break;
       case 'z': options.sanitized = true; break;
       case 'B': options.is_bash = true; break;
+      case 'F': favoured.emplace_back(optarg); break;
       case 'P': options.print = true; break;
       default: throw std::invalid_argument(usage);
     }
   }
   if (options.is_bash) options.grammar = bash_grammar();
+  for (const std::string_view text : favoured) favour(options.grammar, text);
   if (options.print) return options;
   if (optind + 1 != argc) throw std::invalid_argument(usage);
   options.shell = absolute(argv[optind]) + (options.is_bash ? "-bash" : "");
