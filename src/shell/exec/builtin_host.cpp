@@ -1,6 +1,7 @@
 #include "shell/exec/builtin_host.hpp"
 
 #include "base/restore.hpp"
+#include "shell/exec/exits.hpp"
 #include "shell/exec/programs.hpp"
 #include "shell/exec/scripts.hpp"
 #include "shell/exec/subshells.hpp"
@@ -8,26 +9,46 @@
 
 namespace spry::exec {
 
+namespace {
+
+using state::CommandTraps;
+
+/// Runs the text of an eval or a dot script, which `run` does in the mode that it is given.
+template <typename Run>
+auto run_as_tested_text(state::State& state, Mode mode, Run run) {
+  if (!state.rules->tested_text_suspends_errexit) return run(mode);
+  if (!mode.is_tested()) return run(mode_of_text(state));
+  const Restore tested(state.is_in_tested_text, true);
+  if (!state.command_traps.is_armed(CommandTraps::on_error)) return run(mode_of_text(state));
+  const CommandTraps before = state.command_traps;
+  state.command_traps.hide(CommandTraps::bit(CommandTraps::on_error));
+  const auto result = run(mode_of_text(state));
+  state.command_traps.reinstate(CommandTraps::on_error, before);
+  return result;
+}
+
+}  // namespace
+
 /// Under `set -e`, text that cannot be read or parsed ends bash before the trap on ERR can run.
 void BuiltinHost::skip_error_trap(Mode mode) {
-  if (state.command_traps.any_armed() && state.options.has(state::Option::errexit) &&
-      !mode.may_fail())
+  if (state.command_traps.any_armed() && exits_on_failure(state) && !mode.may_fail())
     traps.spare_next_failure();
 }
 
 builtins::Result BuiltinHost::evaluate(std::string_view text) {
-  const Restore tested(state.is_in_tested_text, running.mode.is_tested());
-  const state::CommandKeeper command(state.recent);
   const Mode mode = running.mode;
-  const Flow flow = scripts.run_text(text, mode);
+  const Flow flow = exits.after_text(run_as_tested_text(state, mode, [&](Mode inner) {
+    const state::CommandKeeper command(state.recent);
+    return scripts.run_text(text, inner);
+  }));
   if (flow == Flow::error) skip_error_trap(mode);
   return result_of(flow);
 }
 
 std::optional<builtins::Result> BuiltinHost::source(const char* path, Arguments arguments) {
-  const Restore tested(state.is_in_tested_text, running.mode.is_tested());
   const Mode mode = running.mode;
-  const std::optional<Flow> flow = scripts.source(path, arguments, mode);
+  const std::optional<Flow> flow = run_as_tested_text(
+      state, mode, [&](Mode inner) { return scripts.source(path, arguments, inner); });
   if (flow.value_or(Flow::error) == Flow::error) skip_error_trap(mode);
   return flow ? std::optional(result_of(*flow)) : std::nullopt;
 }

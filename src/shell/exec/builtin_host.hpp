@@ -16,6 +16,7 @@ struct BuiltinHostUses {
   Scripts& scripts;
   TrapRunner& traps;
   Running& running;
+  Exits& exits;
 };
 
 /// Gives the built-ins what they need from the evaluator.

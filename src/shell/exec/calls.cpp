@@ -93,6 +93,7 @@ Flow Calls::call(const state::Command& command, Arguments arguments, Mode mode) 
   if (!may_go_deeper()) return Flow::error;
   if (state.rules->has_call_hooks && state.in_function && !is_within_funcnest(arguments[0]))
     return Flow::abandon;
+  const io::RedirectionScope left_by_return(io);
   CallFrame frame(state, expander.unit, command, arguments);
   const Flow flow =
       state.command_traps.any_armed()

@@ -15,6 +15,7 @@ namespace spry::exec {
 class BuiltinHost;
 class Calls;
 class Conditions;
+class Exits;
 class LoopRunner;
 class Pipelines;
 class Programs;
@@ -43,6 +44,22 @@ using Arguments = std::span<const std::string_view>;
 
 inline bool is_dry_run(const state::State& state) {
   return state.options.has(state::Option::noexec) && !state.options.has(state::Option::interactive);
+}
+
+/// Whether `set -e` is in force.
+inline bool exits_on_failure(const state::State& state) {
+  return state.options.has(state::Option::errexit) && !state.is_in_tested_text;
+}
+
+/// Whether this shell, or one that it is a subshell of, is running a text. See state::Texts.
+inline bool is_inside_text(const state::State& state) {
+  return state.trace_depth > 0 || state.options.has(state::Option::command_string);
+}
+
+/// What surrounds the commands of a trap, and in bash those of any text.
+inline Mode mode_of_text(const state::State& state) {
+  return state.texts.is_substitution && state.is_in_tested_substitution ? Mode::condition()
+                                                                        : Mode();
 }
 
 /// Whether the shell is on its way out.

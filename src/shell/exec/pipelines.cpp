@@ -96,6 +96,8 @@ state::Launch Pipelines::launch(const syntax::Node& node, syntax::Nodes stages, 
   std::optional<io::Channel> odd;
   std::optional<Subshells::Pin> pin;
   spec.closes_coprocess = true;
+  spec.keeps_outer_streams =
+      state.rules->exit_trap_runs_in_place && !spec.is_background && !is_inside_text(state);
   const bool all_are_hurried = spec.is_hurried;
   std::size_t i = 0;
   const auto later_run_in_shell = [&] {
@@ -245,7 +247,7 @@ Flow Pipelines::run_new_subshell(const syntax::Node& node, const syntax::Node& b
 Flow Pipelines::run_subshell(const syntax::Wrapper& node, Mode mode) {
   const Restore loops(state.loops,
                       state.rules->parentheses_hide_loops ? state::Loops{} : state.loops);
-  const Restore string(state.runs_string, false);
+  const Restore texts(state.texts, {});
   const Restore input(state.jobs_keep_input,
                       state.jobs_keep_input && state.whole_stage == &node && node.braces == 0);
   if (!serves_as_subshell(mode)) return run_new_subshell(node, *node.body, mode);

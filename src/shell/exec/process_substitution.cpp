@@ -15,7 +15,7 @@ void Substitutions::start_aside(const syntax::Node* commands, SubshellSpec spec)
   spec.is_hurried = spec.needs_own_parent = true;
   if (commands != nullptr) spec.fork_reason = reason_to_fork(expander, *commands, spec, true);
   state::Process process = bodies.run(spec, [&] {
-    const Mode mode = enter_body(running.mode);
+    const Mode mode = enter_body(commands, running.mode);
     state.status = commands != nullptr ? state.status : 0;
     if (commands != nullptr) bodies.run_body(*commands, spec, mode.last());
   });

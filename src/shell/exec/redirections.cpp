@@ -120,6 +120,8 @@ Redirecting Redirector::close(const Step& step) {
 Redirecting Redirector::open_both(const Step& step, Kind kind) {
   const io::StreamRef stream = open_file(step.word, kind);
   if (!stream) return Redirecting::failed;
+  // bash opens the file as a closed standard error, and later puts that back.
+  if (!step.is_for_program && io.lowest_free(0) == STDERR_FILENO) io.bind(STDERR_FILENO, stream);
   io.redirect(STDOUT_FILENO, stream);
   io.redirect(STDERR_FILENO, stream);
   return Redirecting::done;

@@ -9,6 +9,7 @@
 #include "base/stack_guard.hpp"
 #include "base/utf8.hpp"
 #include "shell/exec/calls.hpp"
+#include "shell/exec/exits.hpp"
 #include "shell/exec/traps.hpp"
 #include "shell/exec/walker.hpp"
 #include "shell/profile/hooks.hpp"
@@ -44,6 +45,17 @@ std::string lead_of(const syntax::SyntaxError& error, const state::Rules& rules)
   return concatenate({": line ", Decimal(error.line), names_its_kind ? ": " : ": syntax error: "});
 }
 
+/// An eval, a trap's action or a dot script. It undoes the redirections that `return` leaves.
+class OpenText {
+ public:
+  OpenText(state::State& state, io::Table& io)
+      : depth_(state.texts.depth, state.texts.depth + 1), redirections_(io) {}
+
+ private:
+  Restore<std::uint32_t> depth_;
+  io::RedirectionScope redirections_;
+};
+
 }  // namespace
 
 void Scripts::write_diagnostic(const syntax::SyntaxError& error) {
@@ -52,7 +64,7 @@ void Scripts::write_diagnostic(const syntax::SyntaxError& error) {
   if (io.is_terminal(STDERR_FILENO) && !error.source_line.empty()) {
     message += concatenate({error.source_line, "\n", caret_under(error.source_line, error.column)});
   }
-  io.write(STDERR_FILENO, message);
+  io.write_message(message);
 }
 
 Flow Scripts::report_syntax_error(const syntax::SyntaxError& error) {
@@ -145,8 +157,9 @@ Flow Scripts::after_command(Flow flow) const {
     // Such an error ends the trap on EXIT, but only `set -e` lets it choose the status.
     if (state.is_exiting && !state.options.has(Option::errexit))
       state.status = state.status_before_trap;
-    return state.options.has(Option::interactive) && !state.is_in_subshell() ? Flow::abandon
-                                                                             : traps.exit_here();
+    return state.options.has(Option::interactive) && !state.is_in_subshell()
+               ? Flow::abandon
+               : exits.on_error_in_text();
   }
   return flow == Flow::abandon && !state.is_in_subshell() ? Flow::next : flow;
 }
@@ -191,7 +204,7 @@ Flow Scripts::run_all(syntax::Parser& parser, const Input& input, Mode mode) {
 Flow Scripts::run_command_string(std::string_view text) {
   syntax::TextSource source(text);
   syntax::Parser parser(source, parser_options(false));
-  const Restore string(state.runs_string, true);
+  const Restore string(state.texts.depth, 1);
   const Flow flow =
       run_all(parser, {}, state.options.has(Option::interactive) ? Mode() : Mode().last());
   if (flow == Flow::error && state.status == 1 && !state.options.has(Option::errexit))
@@ -224,12 +237,17 @@ std::optional<Flow> Scripts::run_file(const char* path, Mode mode, const Argumen
   const Restore innermost(state.frame, &frame);
   const Restore origin(state.origin, file);
   const Restore line(state.line, 0);
+  const Input input{&source, std::exchange(known.has_run, true) ? &known : nullptr};
+  // The file's frame is still there for the EXIT trap.
+  if (sourced_with != nullptr) return exits.after_text(run_sourced(parser, input, mode));
+  const Flow flow = run_all(parser, input, mode);
+  return flow == Flow::next || is_ending(state, flow) ? exits.here() : flow;
+}
+
+Flow Scripts::run_sourced(syntax::Parser& parser, const Input& input, Mode mode) {
+  const OpenText text(state, io);
   const state::CommandKeeper command(state.recent);
-  const Flow flow =
-      run_all(parser, {&source, std::exchange(known.has_run, true) ? &known : nullptr}, mode);
-  // The main script's frame is still there for the EXIT trap.
-  const bool ends = flow == Flow::next || is_ending(state, flow);
-  return sourced_with == nullptr && ends ? traps.exit_here() : flow;
+  return run_all(parser, input, mode);
 }
 
 Flow Scripts::run_text(std::string_view text, Mode mode) {
@@ -238,6 +256,7 @@ Flow Scripts::run_text(std::string_view text, Mode mode) {
   if (!calls.may_go_deeper()) return Flow::error;
   const Restore depth(state.call_depth, state.call_depth + 1);
   const Restore traced(state.trace_depth, state.trace_depth + 1);
+  const OpenText open(state, io);
   const syntax::ParserOptions options = options_for_text();
   if (const ParsedText* known =
           may_use_cache() ? cache_.of_eval(text, state.origin, options) : nullptr) {

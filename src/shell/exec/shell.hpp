@@ -4,6 +4,7 @@
 #include "shell/exec/calls.hpp"
 #include "shell/exec/conditions.hpp"
 #include "shell/exec/ending.hpp"
+#include "shell/exec/exits.hpp"
 #include "shell/exec/loops.hpp"
 #include "shell/exec/nested_shells.hpp"
 #include "shell/exec/pipelines.hpp"
@@ -40,21 +41,22 @@ struct Shell {
 
   Pulse pulse{{state, io, subshells}};
   Walker walker{{state, io, arena, expander, simple, loops, calls, traps, redirector, bodies,
-                 pipelines, conditions}};
+                 pipelines, conditions, exits}};
   LoopRunner loops{{state, io, arena, expander, walker, traps, conditions, running, pulse}};
   Conditions conditions{{state, io, arena, expander, traps, tracer, running}};
   SimpleCommands simple{{state, io, arena, expander, subshells, programs, calls, traps, redirector,
-                         bodies, tracer, host, running}};
+                         bodies, tracer, host, running, exits}};
   Calls calls{{state, io, expander, walker, traps, pulse}};
-  TrapRunner traps{{state, io, expander, subshells, scripts, running}};
+  TrapRunner traps{{state, io, expander, subshells, scripts, running, exits}};
+  Exits exits{{state, io, traps}};
   Redirector redirector{{state, io, arena, expander}};
-  SubshellBodies bodies{{state, io, subshells, walker, traps}};
+  SubshellBodies bodies{{state, io, subshells, walker, traps, exits}};
   Pipelines pipelines{{state, io, arena, expander, subshells, programs, walker, traps, bodies}};
   Substitutions substitutions{
       {state, io, arena, expander, subshells, programs, traps, bodies, scripts, running}};
-  Scripts scripts{{state, io, expander, walker, calls, traps}};
+  Scripts scripts{{state, io, expander, walker, calls, traps, exits}};
   Tracer tracer{{state, io, expander, substitutions}};
-  BuiltinHost host{{state, io, expander, subshells, programs, scripts, traps, running}};
+  BuiltinHost host{{state, io, expander, subshells, programs, scripts, traps, running, exits}};
 };
 
 }  // namespace spry::exec

@@ -9,6 +9,8 @@
 #include "shell/exec/builtin_host.hpp"
 #include "shell/exec/calls.hpp"
 #include "shell/exec/detach_hook.hpp"
+#include "shell/exec/exits.hpp"
+#include "shell/exec/final_program.hpp"
 #include "shell/exec/local_shortcut.hpp"
 #include "shell/exec/prefixes.hpp"
 #include "shell/exec/programs.hpp"
@@ -177,11 +179,10 @@ Flow SimpleCommands::run_locals(const syntax::Simple& node, Mode mode) {
   const Flow flow = is_bare ? dispatch(target, arguments, mode, node)
                             : run_with_setting(node, target, words, arguments, mode);
   if (!state.rules->records_commands) return flow;
-  if (flow == Flow::exit && node.redirections != nullptr) return traps.exit_on_failure();
-  // bash has replaced the subshell by the program, and the trap on ERR is gone with it.
-  if (state.status != 0 && mode.is_alone() && flow == Flow::next && !mode.may_fail() &&
-      !words.empty() && target.is_program())
-    traps.spare_next_failure();
+  if (flow == Flow::exit && node.redirections != nullptr) return exits.after_redirected_call(flow);
+  if (flow == Flow::next && has_traps(state) && !words.empty() && target.is_program() &&
+      (mode.is_alone() || is_final_program(state, node)))
+    return exits.without_traps();
   state.record_last_argument(words.empty() ? "" : words.back());
   return flow;
 }
@@ -198,7 +199,7 @@ Flow SimpleCommands::run_locals(const syntax::Simple& node, Mode mode) {
                    [&] { run_with_setting(node, target, words, arguments, mode.last()); });
     return programs.finish({{&process, 1}, &node, Ref(expander.unit)});
   }
-  const io::RedirectionScope redirections(io);
+  io::RedirectionScope redirections(io);
   Prefixes prefixes(expander, tracer);
   const auto assign_and_trace = [&] {
     const Restore traced_from(tracer.redirection_mark, redirections.mark());
@@ -226,14 +227,18 @@ Flow SimpleCommands::run_locals(const syntax::Simple& node, Mode mode) {
                              state.redirected_calls + (node.redirections != nullptr ? 1 : 0));
   const Flow flow = dispatch(target, arguments, mode, node);
   if (keeps_locals(state, flow)) prefixes.keep();
-  return flow;
+  return exits.leave(redirections, flow);
 }
 
 Flow SimpleCommands::dispatch(const Target& target, Arguments arguments, Mode mode,
                               const syntax::Simple& node) {
   if (target.builtin != nullptr || target.is_function) subshells.before_shell_code();
   if (target.builtin != nullptr) return run_builtin(target, arguments, mode, node);
-  if (target.is_function) return calls.call(*target.command, arguments, mode);
+  if (target.is_function) {
+    if (mode.is_last() || state.final_body.is_of_function) [[unlikely]]
+      follow_final_call(state, node, *target.command->function().body);
+    return calls.call(*target.command, arguments, mode);
+  }
   if (arguments.empty()) {
     state.status = running.substitution_status;
     return Flow::next;
@@ -265,7 +270,8 @@ Flow SimpleCommands::dispatch(const Target& target, Arguments arguments, Mode mo
 
 Flow SimpleCommands::run_builtin(const Target& target, Arguments arguments, Mode mode,
                                  const syntax::Simple& node) {
-  running.mode = mode.not_last();
+  // bash does not tell a built-in that is a whole stage or job that it is tested.
+  running.mode = state.whole_stage == &node && node.braces == 0 ? Mode() : mode.not_last();
   builtins::Context context = host.context(arguments[0]);
   context.words = node.words;
   const std::size_t scope = state.variables.open_scope();
@@ -273,9 +279,8 @@ Flow SimpleCommands::run_builtin(const Target& target, Arguments arguments, Mode
   state.status = result.status;
   if (result.flow == Flow::next) return Flow::next;
   if (is_ending(state, result.flow) && state.rules->exit_trap_runs_in_place &&
-      is_own_ending(target, result.flow) &&
-      !(result.flow == Flow::exit && traps.unwinds_before_exit()))
-    return traps.exit_here();
+      is_own_ending(target, result.flow))
+    return result.flow == Flow::exit ? exits.by_command() : exits.here();
   if (result.flow != Flow::error || target.is_special) return result.flow;
   if (!state.rules->errors_pass_builtins) state.variables.close_scope(scope);
   return Flow::next;

@@ -20,6 +20,7 @@ struct SimpleCommandsUses {
   Tracer& tracer;
   BuiltinHost& host;
   Running& running;
+  Exits& exits;
 };
 
 /// Runs simple commands.

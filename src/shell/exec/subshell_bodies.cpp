@@ -2,6 +2,7 @@
 
 #include "base/stack_guard.hpp"
 #include "shell/exec/ending.hpp"
+#include "shell/exec/exits.hpp"
 #include "shell/exec/traps.hpp"
 #include "shell/exec/walker.hpp"
 #include "shell/profile/hooks.hpp"
@@ -44,7 +45,7 @@ void SubshellBodies::run_body(const syntax::Node& body, const SubshellSpec& spec
     // Or `$({ daemon; } >log &)` would wait for the daemon.
     walker.run_redirected(body.as<syntax::Redirected>(), mode, Walker::Undo::never);
   } else {
-    walker.run(body, mode);
+    exits.after_subshell(walker.run(body, mode));
   }
 }
 

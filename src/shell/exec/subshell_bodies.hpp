@@ -12,6 +12,7 @@ struct SubshellBodiesUses {
   Subshells& subshells;
   Walker& walker;
   TrapRunner& traps;
+  Exits& exits;
 };
 
 /// Runs commands in a subshell, from its start to its EXIT trap.

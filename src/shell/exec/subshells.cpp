@@ -1,6 +1,7 @@
 #include "shell/exec/subshells.hpp"
 
 #include <fcntl.h>
+#include <poll.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
@@ -30,6 +31,7 @@ constexpr int hurried_slice_ms = 3;
 constexpr int unsignallable_slice_ms = 20;
 constexpr int child_slice_ms = 20;
 constexpr int unwatched_slice_ms = 1;
+constexpr int catching_up_ms = 10;
 
 /// The whole milliseconds since `start`, which the first call sets.
 int milliseconds_since(std::int64_t& start) {
@@ -120,7 +122,8 @@ bool Subshells::start(Level& level) {
 bool Subshells::fork_level(Level& level, const char* reason, int tries) {
   state_.jobs.reserve_child();
   const Placement& placement = level.spec_.placement;
-  int error = io_.prepare_fork(level.descriptors_);
+  const bool keeps_outer = level.spec_.keeps_outer_streams && !level.is_shell_;
+  int error = io_.prepare_fork(level.descriptors_, keeps_outer);
   if (error == 0) {
     // Until the child has reset them, a signal for it would run the parent's handlers.
     std::optional<signals::Blocked> blocked;
@@ -132,7 +135,7 @@ bool Subshells::fork_level(Level& level, const char* reason, int tries) {
       take_place(placement);  // First, while the terminal is still open.
       become(level);
       blocked.reset();
-      io_.take_over_process(level.descriptors_);
+      io_.take_over_process(level.descriptors_, keeps_outer);
       // A daemon may close whatever /proc shows that it has open.
       const bool is_untouched =
           &level == top_ && io_.redirection_mark() == level.descriptors_.redirections;
@@ -259,6 +262,22 @@ void Subshells::watch(Level& level) {
 
 void Subshells::before_effect() {
   if (Level* level = innermost()) watch(*level);
+}
+
+/// A stage runs ahead of the later ones, so its error would overtake the output that it has given
+/// them. The first time, it lets them catch up.
+void Subshells::before_message(std::uint64_t birth) {
+  Level* stage = top_;
+  while (stage != nullptr && !(stage->spec_.is_hurried && stage->spec_.output != nullptr))
+    stage = stage->outer_;
+  if (stage == nullptr || stage->has_let_output_pass_ || birth > stage->descriptors_.birth ||
+      is_reporting_ || !state_.shortcuts().pipeline)
+    return;
+  const bool is_in_process = innermost() != nullptr && stage->depth_ >= top_->outermost_->depth_;
+  if (is_in_process && stage->spec_.output->is_untouched()) return;
+  stage->has_let_output_pass_ = true;
+  if (is_in_process) give_way();
+  poll(nullptr, 0, catching_up_ms);
 }
 
 int Subshells::patience() noexcept {

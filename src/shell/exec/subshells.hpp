@@ -39,6 +39,8 @@ struct SubshellSpec {
   bool needs_own_parent = false;
   /// It stands for a utility's own process, which the profile counts elsewhere.
   bool is_utility = false;
+  /// An error may undo the redirections around it. See Exits.
+  bool keeps_outer_streams = false;
   bool reads_nothing = false;
   bool closes_coprocess = false;
   /// If set, it forks at once, for this reason.
@@ -87,6 +89,7 @@ class Level {
   const ShellCall* call_ = nullptr;  // Of a nested shell, until the process has its title.
   bool is_shell_ = false;
   bool owns_process_ = false;
+  bool has_let_output_pass_ = false;
   bool is_watched_ = false;  // Others may know that it has begun, so the witness must stay.
 };
 
@@ -170,6 +173,7 @@ class Subshells final : public io::Scheduler {
   int patience() noexcept override;
   void give_way() override;
   void before_effect() override;
+  [[gnu::cold]] void before_message(std::uint64_t birth) override;
   void notice_signals() override;
   void need_own_process() override {
     detach_innermost("a subshell uses a file that depends on its process");

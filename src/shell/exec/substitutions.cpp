@@ -78,9 +78,11 @@ bool Substitutions::substitute(const syntax::Node* commands, std::string_view& o
   const Running outer = running;
   state::Process process = bodies.run(spec, [&] {
     if (state.rules->substitutions_drop_errexit &&
-        !state.options.has(state::Shopt::inherit_errexit))
+        !state.options.has(state::Shopt::inherit_errexit)) {
       state.options.set(state::Option::errexit, false);
-    bodies.run_body(*commands, spec, enter_body(outer.mode).last());
+      state.is_in_tested_text = false;
+    }
+    bodies.run_body(*commands, spec, enter_body(commands, outer.mode).last());
   });
   running = outer;
   const int error = capture.finish();
@@ -119,12 +121,13 @@ std::string Substitutions::expand_text(std::string_view text, bool runs_commands
 }
 
 /// In bash, one in the words of a tested command is tested, and so is every one inside it.
-Mode Substitutions::enter_body(Mode outer) {
+Mode Substitutions::enter_body(const syntax::Node* commands, Mode outer) {
   ++state.trace_depth;
-  state.runs_string = true;
+  state.texts = {1, true};
+  if (state.rules->final_programs_drop_traps) state.final_body = {commands, state.call_depth};
   state.job_view.hides_ended = true;
   state.is_in_tested_substitution |= state.rules->subshells_inherit_testing && outer.is_tested();
-  return state.is_in_tested_substitution ? Mode::condition() : Mode();
+  return mode_of_text(state);
 }
 
 void Substitutions::take_status(int status) {

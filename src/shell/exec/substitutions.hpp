@@ -40,7 +40,7 @@ class Substitutions final : public expand::Substituter, SubstitutionsUses {
 
  private:
   void take_status(int status);
-  Mode enter_body(Mode outer);
+  Mode enter_body(const syntax::Node* commands, Mode outer);
   bool substitute_file(const syntax::Redirection& redirection, std::string_view& output);
   std::string_view keep_as_text(Buffer& bytes);
   void start_aside(const syntax::Node* commands, SubshellSpec spec);

@@ -6,6 +6,7 @@
 
 #include "base/restore.hpp"
 #include "shell/exec/ending.hpp"
+#include "shell/exec/exits.hpp"
 #include "shell/exec/scripts.hpp"
 #include "shell/exec/subshells.hpp"
 
@@ -50,12 +51,12 @@ Flow TrapRunner::run_action(const std::string& action, int* own_status) {
   const Restore outer(running, running);
   const Restore line(state.line, state.line);
   RecentKeeper recent(state);
-  Flow flow = scripts.run_text(action, {});
+  Flow flow = scripts.run_text(action, mode_of_text(state));
   recent.put_back();
   if (flow == Flow::error && !state.rules->special_builtins_are_strict) flow = Flow::next;
   if (own_status != nullptr) *own_status = state.status;
   if (flow == Flow::next) state.status = status;
-  return flow;
+  return exits.after_text(flow);
 }
 
 Flow TrapRunner::run_trap(int condition) {
@@ -90,23 +91,6 @@ Flow TrapRunner::run_return_trap() {
     return Flow::next;
   const Flow flow = run_command_trap(CommandTraps::on_return);
   return flow == Flow::return_from_call ? Flow::next : flow;
-}
-
-Flow TrapRunner::exit_here() {
-  if (state.rules->exit_trap_runs_in_place) run_exit_trap();
-  return Flow::exit;
-}
-
-/// For `set -e`. The trap sees no local variable, unless this is a subshell.
-Flow TrapRunner::exit_on_failure() {
-  if (!state.rules->exit_trap_runs_in_place || unwinds_before_exit() ||
-      state.traps.action(state::Traps::on_exit) == nullptr)
-    return Flow::exit;
-  if (!state.is_in_subshell()) state.variables.close_scope(state.outermost_scope);
-  const std::size_t function_scope = state.variables.enter_function();
-  run_exit_trap();
-  state.variables.leave_function(function_scope);
-  return Flow::exit;
 }
 
 bool TrapRunner::is_interrupted() {
@@ -153,21 +137,16 @@ void TrapRunner::run_exit_trap() {
   run_trap(state::Traps::on_exit);
 }
 
-Flow TrapRunner::after_failure() {
+Flow TrapRunner::after_failure(bool is_simple) {
   const Flow flow =
       std::exchange(spares_failure_, false) ? Flow::next : run_command_trap(CommandTraps::on_error);
-  if (flow != Flow::next || !state.options.has(state::Option::errexit)) return flow;
-  // The innermost call that has redirections undoes them first.
-  return state.redirected_calls == 0 ? exit_on_failure() : Flow::exit;
+  return flow == Flow::next && exits_on_failure(state) ? exits.on_failure(is_simple) : flow;
 }
 
 Flow TrapRunner::fail_expansion() {
   const Flow failure = expander.failure();
   const Flow flow = run_pending();
-  if (flow != Flow::next) return flow;
-  const bool exits_at_once = state.rules->exit_trap_runs_in_place && is_ending(state, failure) &&
-                             state.options.has(state::Option::errexit);
-  return exits_at_once ? exit_here() : failure;
+  return flow != Flow::next ? flow : exits.on_error(failure);
 }
 
 }  // namespace spry::exec

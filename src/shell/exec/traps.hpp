@@ -11,6 +11,7 @@ struct TrapRunnerUses {
   Subshells& subshells;
   Scripts& scripts;
   Running& running;
+  Exits& exits;
 };
 
 /// Runs traps, and applies `set -e`.
@@ -26,10 +27,11 @@ class TrapRunner : TrapRunnerUses {
   }
 
   /// What follows a simple command, pipeline or subshell.
-  Flow conclude(Flow flow, Mode mode) {
+  Flow conclude(Flow flow, Mode mode, bool is_simple = false) {
     if (flow != Flow::next) return flow;
     flow = run_pending();
-    return state.status == 0 || mode.may_fail() || flow != Flow::next ? flow : after_failure();
+    return state.status == 0 || mode.may_fail() || flow != Flow::next ? flow
+                                                                      : after_failure(is_simple);
   }
 
   /// In bash, what precedes a command: notes it for BASH_COMMAND, and runs the DEBUG trap.
@@ -67,18 +69,10 @@ class TrapRunner : TrapRunnerUses {
 
   void run_exit_trap();
 
-  /// bash runs the EXIT trap where the shell decides to exit, inside any functions and
-  /// redirections. These do so, and give Flow::exit.
-  [[gnu::cold]] Flow exit_here();
-  [[gnu::cold]] Flow exit_on_failure();
-
-  /// But in a string, outside functions, `exit` and `set -e` first undo the redirections.
-  bool unwinds_before_exit() const { return state.runs_string && !state.in_function; }
-
  private:
   Flow handle_signals();
   [[noreturn, gnu::cold]] void die_after_exit_trap(int signal);
-  Flow after_failure();
+  Flow after_failure(bool is_simple);
   Flow run_return_trap();
   bool run_debug_trap(Flow& flow);
   Flow run_trap(int condition);

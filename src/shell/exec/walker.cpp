@@ -3,6 +3,7 @@
 #include "base/stack_guard.hpp"
 #include "shell/exec/calls.hpp"
 #include "shell/exec/conditions.hpp"
+#include "shell/exec/exits.hpp"
 #include "shell/exec/loops.hpp"
 #include "shell/exec/pipelines.hpp"
 #include "shell/exec/redirections.hpp"
@@ -31,7 +32,7 @@ Mode mode_after_negation(const syntax::Node& body) {
 
 Flow Walker::run(const syntax::Node& node, Mode mode) {
   if (node.kind == NodeKind::simple)
-    return traps.conclude(simple.run(node.as<syntax::Simple>(), mode), mode);
+    return traps.conclude(simple.run(node.as<syntax::Simple>(), mode), mode, true);
   return run_compound(node, mode);
 }
 
@@ -70,7 +71,7 @@ Flow Walker::run_compound(const syntax::Node& node, Mode mode) {
   }
   const syntax::Node& body = *node.as<syntax::Wrapper>().body;
   const bool is_tested = !state.rules->negation_tests_only_under_errexit || mode.is_tested() ||
-                         state.options.has(state::Option::errexit);
+                         exits_on_failure(state);
   const Flow flow = run(body, is_tested ? Mode::condition() : mode_after_negation(body));
   const bool jumps_in_loop = flow == Flow::break_loop || flow == Flow::continue_loop;
   if (flow == Flow::next || (jumps_in_loop && state.rules->negation_inverts_jumps))
@@ -180,11 +181,11 @@ Flow Walker::run_timed(const syntax::Timed& node, Mode mode) {
   conditions.begin_head();
   if (state.rules->jobs_keep_redirected_input) pipelines.note_redirections(node, is_subshell);
   {
-    const io::RedirectionScope scope(io);
+    io::RedirectionScope scope(io);
     const Redirecting result = redirector.apply(node.redirections);
     if (result == Redirecting::expansion_failed) return traps.fail_expansion();
     if (result == Redirecting::done) {
-      if (undo == Undo::afterwards) return run(*node.body, mode.not_last());
+      if (undo == Undo::afterwards) return exits.leave(scope, run(*node.body, mode.not_last()));
       io.keep_redirections(scope.mark());
       return run(*node.body, is_subshell ? mode.last().alone() : mode.last());
     }

@@ -17,6 +17,7 @@ struct WalkerUses {
   SubshellBodies& bodies;
   Pipelines& pipelines;
   Conditions& conditions;
+  Exits& exits;
 };
 
 /// Runs a tree: the lists and conditionals itself, and the rest through the other parts.

@@ -39,6 +39,9 @@ class Channel {
   /// A signal may end the subshell that waits.
   int finish();
 
+  /// Only in the process that made it: whether nothing can have been written yet.
+  bool is_untouched() const { return !read_end_ && bytes_.size() == 0; }
+
   Buffer& captured() { return bytes_; }
 
  private:

@@ -146,6 +146,7 @@ int Entries::lend(StreamRef stream) {
 }
 
 void Entries::leave_subshell(const LevelMark& outer) noexcept {
+  restore(redirections_, level_.redirections);
   restore(kept_, level_.kept);
   level_ = outer;
 }

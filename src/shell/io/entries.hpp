@@ -40,6 +40,12 @@ class Entries {
   std::size_t redirection_mark() const { return redirections_.size(); }
   void undo_redirections(std::size_t mark) noexcept { restore(redirections_, mark); }
 
+  /// Only in a subshell that has a process, and is about to end.
+  void undo_outer_redirections() noexcept {
+    undo_redirections(first_undoable_);
+    level_.redirections = outer_redirections_ = first_undoable_;
+  }
+
   /// For `exec`: those since `mark` last until the subshell or the shell ends.
   void keep_redirections(std::size_t mark);
 
@@ -115,6 +121,7 @@ class Entries {
   LevelMark level_;
   std::uint64_t process_birth_ = 0;     // Of the level that owns this process.
   std::size_t outer_redirections_ = 0;  // Those made by enclosing shells in other processes.
+  std::size_t first_undoable_ = 0;      // What the earlier ones replaced is closed here.
   bool has_withheld_ = false;
   std::vector<Slot> slots_;
   std::vector<Saved> redirections_;

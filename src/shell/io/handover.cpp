@@ -138,7 +138,7 @@ void Handover::close_write_end(const Channel& capture) {
   }
 }
 
-void Handover::mark_reachable(const Entries::LevelMark& level) {
+void Handover::mark_reachable(const Entries::LevelMark& level, bool keeps_outer) {
   for (Stream* each = streams_.newest_stream; each != nullptr; each = each->older_) {
     each->is_reachable_ = false;
   }
@@ -146,17 +146,18 @@ void Handover::mark_reachable(const Entries::LevelMark& level) {
     if (stream) stream->is_reachable_ = true;
   };
   for (const Entries::Slot& slot : entries_.slots_) mark(slot.stream);
-  for (const Entries::Saved& saved : std::span(entries_.redirections_).subspan(level.redirections))
+  const std::size_t first = keeps_outer ? entries_.first_undoable_ : level.redirections;
+  for (const Entries::Saved& saved : std::span(entries_.redirections_).subspan(first))
     mark(saved.stream);
   for (const Entries::Saved& saved : entries_.kept_) {
     if (saved.level_birth > level.birth) mark(saved.stream);
   }
 }
 
-int Handover::prepare_fork(const Entries::LevelMark& level) {
+int Handover::prepare_fork(const Entries::LevelMark& level, bool keeps_outer) {
   const NoDetach no_detach;
   streams_.give_back_read_ahead();
-  mark_reachable(level);
+  mark_reachable(level, keeps_outer);
   for (Stream* each = streams_.newest_stream; each != nullptr; each = each->older_) {
     const std::uint64_t birth = each->channel_ != nullptr ? each->channel_->birth_ : each->birth_;
     if (!each->is_reachable_ || birth > level.birth) continue;
@@ -166,8 +167,9 @@ int Handover::prepare_fork(const Entries::LevelMark& level) {
   return 0;
 }
 
-void Handover::take_over_process(const Entries::LevelMark& level) {
-  for (Entries::Saved& saved : std::span(entries_.redirections_).first(level.redirections))
+void Handover::take_over_process(const Entries::LevelMark& level, bool keeps_outer) {
+  if (!keeps_outer) entries_.first_undoable_ = level.redirections;
+  for (Entries::Saved& saved : std::span(entries_.redirections_).first(entries_.first_undoable_))
     saved.stream = {};
   for (Entries::Saved& saved : entries_.kept_) {
     if (saved.level_birth <= level.birth) saved.stream = {};

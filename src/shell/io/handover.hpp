@@ -20,11 +20,12 @@ class Handover {
         reader_(reader),
         writer_(writer) {}
 
-  /// Before the subshell at `level` forks: makes real whatever both sides can reach.
-  int prepare_fork(const Entries::LevelMark& level);
+  /// Before the subshell at `level` forks: makes real whatever both sides can reach. With
+  /// `keeps_outer`, the child reaches what the enclosing redirections have replaced.
+  int prepare_fork(const Entries::LevelMark& level, bool keeps_outer);
 
   /// In the child: closes whatever belongs to the enclosing shells alone.
-  void take_over_process(const Entries::LevelMark& level);
+  void take_over_process(const Entries::LevelMark& level, bool keeps_outer);
 
   /// Makes every entry real. The moves then give a program the script's descriptors. May detach.
   int prepare_spawn(bool runs_beside_us);
@@ -44,7 +45,7 @@ class Handover {
   int pour_out(Stream& stream);
   int make_sink_real(Stream& stream);
   int flush_backlog(Stream& stream);
-  void mark_reachable(const Entries::LevelMark& level);
+  void mark_reachable(const Entries::LevelMark& level, bool keeps_outer);
 
   Scheduler& scheduler_;
   Streams& streams_;

@@ -1,7 +1,5 @@
 #include "shell/io/report.hpp"
 
-#include <unistd.h>
-
 #include "base/text.hpp"
 #include "shell/syntax/strays.hpp"
 
@@ -32,7 +30,7 @@ void report(const state::State& state, Table& table, Pieces pieces) {
     break;
   }
   message.push_back('\n');
-  table.write(STDERR_FILENO, message.view());
+  table.write_message(message.view());
 }
 
 }  // namespace spry::io

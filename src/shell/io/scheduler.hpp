@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cstdint>
 #include <cstdlib>
 #include <string_view>
 
@@ -20,6 +21,9 @@ class Scheduler {
 
   /// Call before a subshell does what another process could see, and answer with a signal.
   virtual void before_effect() = 0;
+
+  /// Call before an error is reported on the stream that was born at `birth`.
+  virtual void before_message(std::uint64_t birth) = 0;
 
   /// Ends the subshells that the signals so far would have killed.
   virtual void notice_signals() = 0;

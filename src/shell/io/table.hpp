@@ -57,6 +57,9 @@ class RedirectionScope {
 
   std::size_t mark() const { return mark_; }
 
+  /// Lets them last until the next scope around this one ends, or the subshell.
+  void leave_to_outer() { mark_ = entries_.redirection_mark(); }
+
  private:
   Entries& entries_;
   std::size_t mark_;

@@ -48,6 +48,14 @@ int Writer::write(int descriptor, std::string_view bytes, int* fatal_signal) {
   return write_to_kernel(*target, bytes, fatal_signal);
 }
 
+void Writer::write_message(std::string_view text) {
+  Stream* target = entries_.stream(STDERR_FILENO);
+  if (target == nullptr) return;
+  if (target->kind_ != Stream::Kind::kernel || target->effect() != Stream::Effect::none)
+    scheduler_.before_message(target->birth_);
+  write(STDERR_FILENO, text);
+}
+
 bool Writer::is_full(int descriptor) {
   const int real = entries_.kernel_descriptor(descriptor);
   return real >= 0 && stays_full(real, 0);

@@ -22,6 +22,9 @@ class Writer {
   /// have killed it as it wrote, such as SIGPIPE, is stored there and ends no shell.
   int write(int descriptor, std::string_view bytes, int* fatal_signal = nullptr);
 
+  /// Writes one of the shell's own errors to standard error.
+  [[gnu::cold]] void write_message(std::string_view text);
+
   /// Whether a write would have to wait.
   bool is_full(int descriptor);
 

@@ -69,6 +69,12 @@ class CommandTraps {
     }
   }
 
+  /// The same, but whatever the call has set is lost.
+  void reinstate(Event event, const CommandTraps& before) {
+    if (action(event) != nullptr) set(event, std::nullopt);
+    reveal(bit(event), before);
+  }
+
   void enter_subshell(const Options& options) {
     if (any_armed()) armed_ &= static_cast<Events>(~uninherited(options));
   }

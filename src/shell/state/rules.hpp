@@ -42,8 +42,14 @@ class Rules {
   /// A command goes on without a prefix that cannot be assigned.
   const bool prefix_errors_are_passed = native_;
   const bool assigns_before_redirecting = bash_;
-  /// It runs where `exit` was called, inside the functions and their redirections.
+  /// It runs where `exit` was called, inside the functions and their redirections. So does the trap
+  /// on RETURN. See Exits.
   const bool exit_trap_runs_in_place = bash_;
+  /// The commands of a tested eval or dot script are not tested. Instead `set -e` and the present
+  /// trap on ERR are off while they run.
+  const bool tested_text_suspends_errexit = bash_;
+  /// The last program of a function that ends a substitution leaves no trap to run.
+  const bool final_programs_drop_traps = bash_;
   /// `$(break)` and `break | cat` end their subshells in both; `(break)` has no loop in bash.
   const bool parentheses_hide_loops = bash_;
   /// In the action for a signal or EXIT, LINENO starts from 1.

@@ -35,6 +35,20 @@ struct Loops {
   std::uint32_t outside_subshell = 0;
 };
 
+/// The texts that this very shell or subshell is running: evals, dot scripts, traps, and its own -c
+/// string or substitution. bash's ways of leaving a command depend on them.
+struct Texts {
+  std::uint32_t depth = 0;
+  bool is_substitution = false;
+};
+
+/// A body whose last program bash runs in the place of a substitution's process.
+struct FinalBody {
+  const syntax::Node* commands = nullptr;
+  std::uint32_t call_depth = 0;
+  bool is_of_function = false;
+};
+
 /// Which jobs bash's `jobs` lists.
 struct JobView {
   std::uint32_t least_depth = 0;  // Those of outer subshells are hidden.
@@ -94,8 +108,9 @@ struct PlainSettings {
   std::size_t outermost_scope = 0;      // Of variables, in this shell.
   bool is_exiting = false;              // Its EXIT trap has begun.
   bool skips_exit_trap = false;
-  bool runs_string = false;  // That of -c or of a substitution, and no other subshell inside it.
-  bool is_in_tested_text = false;  // Of an eval or a dot script.
+  Texts texts;
+  FinalBody final_body;
+  bool is_in_tested_text = false;  // Of an eval or a dot script, where bash suspends `set -e`.
   bool is_in_tested_substitution = false;
   bool jobs_keep_input = false;       // See Pipelines::enter_stage.
   const void* whole_stage = nullptr;  // The node that this stage or job runs.
