@@ -147,7 +147,8 @@ class Expansion {
 
   std::string_view joined() {
     const bool uses_separator =
-        subject_.kind == Subject::Kind::star || (joins_like_star() && !separator().empty());
+        !part_.joins_by_spaces &&
+        (subject_.kind == Subject::Kind::star || (joins_like_star() && !separator().empty()));
     return join_items(expander_, items_of(expander_, subject_), uses_separator ? separator() : " ");
   }
 
@@ -164,10 +165,15 @@ class Expansion {
       builder.add_joined(items, indirection() == Indirection::keys ? " " : "", Origin::expansion);
     } else if (part_.quoted || separator().empty()) {
       builder.add_fields(items, origin_of(part_));
+    } else if (builder.is_in_operand && !is_star && separator() != " ") {
+      // Only the spaces that join them can split.
+      for (const std::string_view& item : items) {
+        if (&item != items.data()) builder.add(" ", Origin::expansion);
+        builder.add(item, Origin::quoted);
+      }
     } else {
       // So an empty item gives a field where the separator is not white space.
-      builder.add_joined(items, builder.is_in_operand && !is_star ? " " : separator(),
-                         Origin::expansion);
+      builder.add_joined(items, separator(), Origin::expansion);
     }
   }
 

@@ -22,11 +22,30 @@ Shape find_shape(const syntax::Word& word) {
   return subscript->kind == Kind::at && part.quoted ? Shape::all_elements : Shape::general;
 }
 
+bool may_be_list(const syntax::Part& part) {
+  if (part.parameter == syntax::Parameter::at) return true;
+  if (part.kind != syntax::PartKind::extended) return false;
+  const syntax::Subscript* subscript = direct_subscript(part);
+  return subscript != nullptr ? subscript->kind == syntax::Subscript::Kind::at
+                              : part.extended->indirection != syntax::Extended::Indirection::none;
+}
+
 }  // namespace
 
 bool insists_on_field(const syntax::Word& word) {
-  return std::ranges::any_of(
-      word.parts(), [](const syntax::Part& part) { return part.quoted && is_literal(part); });
+  int quotations = 0;
+  int with_lists = 0;
+  bool has_list = false;
+  for (const syntax::Part& part : word.parts()) {
+    if (!part.quoted) continue;
+    if (is_literal(part)) return true;
+    if (part.opens_quotes) {
+      ++quotations;
+      has_list = false;
+    }
+    if (may_be_list(part) && !std::exchange(has_list, true)) ++with_lists;
+  }
+  return quotations > std::max(with_lists, 1);
 }
 
 std::uint8_t classify(const syntax::Word& word) {

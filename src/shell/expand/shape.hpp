@@ -58,7 +58,8 @@ inline bool is_plain(const syntax::Part& part, syntax::Parameter parameter) {
          part.modifier == syntax::Modifier::none;
 }
 
-/// Whether it makes a field even if a quoted list in it has no items: ""$@ does, "$empty$@" not.
+/// Whether it makes a field even if a quoted list in it has no items: "$empty""$@" does, and
+/// "$empty$@" does not.
 bool insists_on_field(const syntax::Word& word);
 
 /// The subscript of ${name[subscript]}, whatever its modifier; null for any other part.

@@ -160,11 +160,14 @@ Word read_bash_body(Workspace& work, Input& text) {
   const Restore extglob(work.extglob, true);
   Word word;
   if (work.attempt([&] { word = WordReader(work, text).document(); })) {
-    // There bash joins the parameters by spaces, whatever IFS is.
+    // There bash joins every list but a whole array by spaces, whatever IFS is.
     const std::span<Part> parts = work.arena.copy_array(word.parts());
     for (Part& part : parts) {
-      if (part.kind == PartKind::parameter && part.parameter == Parameter::star)
-        part.parameter = Parameter::at;
+      const bool is_whole_array = part.kind == PartKind::extended &&
+                                  part.extended->subscript != nullptr &&
+                                  part.extended->indirection == Extended::Indirection::none &&
+                                  part.modifier < Modifier::remove_shortest_prefix;
+      part.joins_by_spaces = !is_whole_array;
     }
     word.first = parts.data();
     return word;

@@ -116,6 +116,7 @@ void WordReader::read_tilde(unsigned closers) {
 void WordReader::read_double_quoted(Quoting quoting) {
   const std::uint32_t line = input_.line();
   input_.skip();
+  opens_quotes_ = quoting == Quoting::double_quotes;
   if (input_.peek() == '"') {
     if (quoting == Quoting::double_quotes) open_literal(Literal::quoted);
   } else if (read_quoted(quoting) != '"') {

@@ -191,15 +191,22 @@ class WordReader {
   /// The result is valid until the next part is added, to this word or to one inside it.
   Part& add(PartKind kind, bool quoted) {
     close_literal();
-    return set_kind(work_.items.push_default<Part>(), kind, quoted);
+    Part& part = set_kind(work_.items.push_default<Part>(), kind, quoted);
+    part.opens_quotes = std::exchange(opens_quotes_, false);
+    return part;
   }
 
-  void add(const Part& part) { add(part.kind, part.quoted) = part; }
+  void add(Part part) {
+    Part& place = add(part.kind, part.quoted);
+    part.opens_quotes = place.opens_quotes;
+    place = part;
+  }
 
   Workspace& work_;
   Input& input_;
   std::size_t mark_;
-  unsigned classes_ = 0;  // Of the unquoted literal bytes.
+  bool opens_quotes_ = false;  // For the next part.
+  unsigned classes_ = 0;       // Of the unquoted literal bytes.
   Literal literal_ = Literal::none;
   bool in_assignment_ = false;
   bool has_group_ = false;
