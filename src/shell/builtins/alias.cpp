@@ -2,6 +2,7 @@
 
 #include "base/quoting.hpp"
 #include "shell/builtins/all.hpp"
+#include "shell/builtins/help.hpp"
 #include "shell/builtins/support.hpp"
 
 namespace spry::builtins {
@@ -45,6 +46,8 @@ Result run_unalias(Context& context, Arguments arguments) {
     context.state.aliases.clear();
     return 0;
   }
+  if (options.operands().empty() && context.state.rules->bash_messages)
+    return show_usage_line(context);
   int status = 0;
   for (const std::string_view name : options.operands()) {
     if (!context.state.aliases.remove(name)) status = report_missing(context, name);

@@ -3,6 +3,7 @@
 
 #include "shell/builtins/declare.hpp"
 #include "shell/builtins/declarer.hpp"
+#include "shell/builtins/help.hpp"
 #include "shell/builtins/support.hpp"
 
 namespace spry::builtins {
@@ -120,7 +121,7 @@ Result run_bash_getopts(Context& context, Arguments arguments) {
   options.last();
   if (options.failed()) return state::status_error;
   const Arguments operands = options.operands();
-  if (operands.size() < 2) return fail(context, {"usage: getopts optstring name [arg ...]"});
+  if (operands.size() < 2) return show_usage_line(context);
   const Arguments words =
       operands.size() > 2 ? operands.subspan(2) : context.state.parameters.items();
   return OptionScanner(context, operands[0], words).run(operands[1]);

@@ -3,6 +3,7 @@
 #include <climits>
 
 #include "shell/builtins/all.hpp"
+#include "shell/builtins/help.hpp"
 #include "shell/builtins/job_id.hpp"
 #include "shell/builtins/kill.hpp"
 #include "shell/builtins/support.hpp"
@@ -24,11 +25,6 @@ std::string listed_name_of(int signal) {
 int refuse_signal(Context& context, std::string_view text) {
   context.complain({text, ": invalid signal specification"});
   return 1;
-}
-
-int refuse_usage(Context& context) {
-  return fail(context,
-              {"usage: kill [-s signal | -n number | -signal] pid | job ... or kill -l [signal]"});
 }
 
 void list_all_signals(Context& context) {
@@ -95,6 +91,7 @@ bool signal_target(Context& context, std::string_view target, int signal) {
 }  // namespace
 
 Result run_bash_kill(Context& context, Arguments arguments) {
+  if (asks_for_help(arguments)) return show_help(context);
   Arguments rest = arguments.subspan(1);
   std::optional<std::string_view> name;
   bool lists = false;
@@ -120,7 +117,7 @@ Result run_bash_kill(Context& context, Arguments arguments) {
   if (lists) return translate_signals(context, rest);
   const std::optional<int> signal = name ? signals::parse_as_bash(*name) : SIGTERM;
   if (!signal) return refuse_signal(context, *name);
-  if (rest.empty()) return refuse_usage(context);
+  if (rest.empty()) return show_usage_line(context);
   prepare_to_signal(context, *signal);
   bool any_succeeded = false;
   for (const std::string_view target : rest)

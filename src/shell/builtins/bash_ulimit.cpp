@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "shell/builtins/all.hpp"
+#include "shell/builtins/help.hpp"
 #include "shell/builtins/resources.hpp"
 #include "shell/builtins/support.hpp"
 #include "sys/error.hpp"
@@ -66,8 +67,8 @@ struct LimitRequests {
 bool parse_limit_requests(Context& context, Arguments words, LimitRequests& requests) {
   const auto is_option = [](std::string_view word) { return word.size() > 1 && word[0] == '-'; };
   while (!words.empty() && is_option(words[0])) {
-    std::string_view letters = words[0].substr(1);
-    words = words.subspan(1);
+    const std::string_view word = std::exchange(words, words.subspan(1))[0];
+    std::string_view letters = word.substr(1);
     if (letters == "-") break;
     while (!letters.empty()) {
       const char letter = letters[0];
@@ -78,7 +79,7 @@ bool parse_limit_requests(Context& context, Arguments words, LimitRequests& requ
       }
       auto& request = requests.list.emplace_back(LimitRequests::Request{limit_for(letter), {}});
       if (request.limit == nullptr) {
-        context.complain({"-", {&letter, 1}, ": invalid option"});
+        refuse_option(context, word, std::string{'-', letter});
         return false;
       }
       if (!letters.empty()) {

@@ -6,6 +6,7 @@
 #include "base/quoting.hpp"
 #include "shell/builtins/all.hpp"
 #include "shell/builtins/completion_options.hpp"
+#include "shell/builtins/help.hpp"
 #include "shell/builtins/support.hpp"
 
 namespace spry::builtins {
@@ -99,8 +100,8 @@ bool read_option_changes(Context& context, Arguments& words, OptionChanges& chan
     if (other == word.size()) continue;
     std::string_view name = word.substr(other + 1);
     if (word[other] != 'o' || (name.empty() && words.empty())) {
-      context.complain({"-", word.substr(other, 1),
-                        word[other] == 'o' ? ": option requires an argument" : ": invalid option"});
+      word[other] == 'o' ? fail_with_usage(context, {"-o: option requires an argument"})
+                         : refuse_option(context, word, std::string{'-', word[other]});
       return false;
     }
     if (name.empty()) name = std::exchange(words, words.subspan(1))[0];
@@ -135,8 +136,7 @@ Result run_complete(Context& context, Arguments arguments) {
                            completions.edit().erase(std::string(command));
                          });
   }
-  if (commands.empty())
-    return fail(context, {"usage: complete [-pr] [-DEI] [option ...] [name ...]"});
+  if (commands.empty()) return show_usage_line(context);
   for (const std::string_view command : commands) completions.set(command, request->rule);
   return 0;
 }

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "shell/builtins/help.hpp"
 #include "shell/builtins/navigation.hpp"
 #include "shell/expand/expander.hpp"
 #include "shell/state/listing.hpp"
@@ -32,7 +33,9 @@ class NameFinder {
       case Action::builtin:
       case Action::disabled:
       case Action::enabled: return add_builtins(action);
-      case Action::helptopic: return add_builtins(Action::builtin);
+      case Action::helptopic:
+        for (const std::string_view name : help_topics()) offer(name);
+        return;
       case Action::binding: return;  // There is no readline.
       case Action::job:
       case Action::running:

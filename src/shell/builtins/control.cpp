@@ -4,6 +4,7 @@
 
 #include "shell/builtins/all.hpp"
 #include "shell/builtins/count.hpp"
+#include "shell/builtins/help.hpp"
 #include "shell/builtins/support.hpp"
 
 namespace spry::builtins {
@@ -33,6 +34,7 @@ Result leave_with_status(Context& context, Arguments arguments, Flow flow, bool 
 }
 
 Result leave_loops_as_bash(Context& context, Arguments arguments, Flow flow) {
+  if (asks_for_help(arguments)) return show_help(context);
   state::State& state = context.state;
   if (state.loops.depth == 0) {
     if (!state.options.has(state::Option::posix))
@@ -109,6 +111,7 @@ Result run_bash_continue(Context& context, Arguments arguments) {
 }
 
 Result run_bash_return(Context& context, Arguments arguments) {
+  if (asks_for_help(arguments)) return show_help(context);
   const state::State& state = context.state;
   if (!state.can_return())
     return fail_special(context, {"can only `return' from a function or sourced script"});
@@ -119,11 +122,13 @@ Result run_bash_return(Context& context, Arguments arguments) {
 }
 
 Result run_bash_exit(Context& context, Arguments arguments) {
+  if (asks_for_help(arguments)) return show_help(context);
   if (objects_to_exit(context)) return 1;
   return leave_as_bash(context, arguments, Flow::exit, context.state.is_exiting);
 }
 
 Result run_logout(Context& context, Arguments arguments) {
+  if (asks_for_help(arguments)) return show_help(context);
   if (context.state.options.has(state::Shopt::login_shell))
     return run_bash_exit(context, arguments);
   context.complain({"not login shell: use `exit'"});

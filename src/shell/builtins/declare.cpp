@@ -3,6 +3,7 @@
 #include "shell/builtins/declare.hpp"
 
 #include "shell/builtins/declarer.hpp"
+#include "shell/builtins/help.hpp"
 #include "shell/builtins/support.hpp"
 #include "shell/builtins/variable_lists.hpp"
 #include "shell/state/functions.hpp"
@@ -178,7 +179,7 @@ Result declare_arguments(Context& context, Arguments arguments, bool is_local) {
   DeclareOptions options;
   Arguments words = arguments.subspan(1);
   if (const std::string wrong = read_declare_options(words, options); !wrong.empty()) {
-    return fail(context, {wrong, ": invalid option"});
+    return refuse_option(context, words.data()[-1], wrong);
   }
   if (words.empty()) {
     list_all_declared(context, options, is_local);
@@ -203,6 +204,7 @@ Result run_declare(Context& context, Arguments arguments) {
 
 Result run_bash_local(Context& context, Arguments arguments) {
   if (context.state.in_function) return declare_arguments(context, arguments, true);
+  if (asks_for_help(arguments)) return show_help(context);
   context.complain({"can only be used in a function"});
   return 1;
 }

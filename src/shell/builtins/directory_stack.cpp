@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "shell/builtins/all.hpp"
+#include "shell/builtins/help.hpp"
 #include "shell/builtins/navigation.hpp"
 #include "shell/builtins/support.hpp"
 
@@ -20,7 +21,7 @@ struct StackOptions {
 
 /// Empty after a report.
 std::optional<StackOptions> read_stack_options(Context& context, Arguments arguments,
-                                               std::string_view letters, std::string_view usage) {
+                                               std::string_view letters) {
   StackOptions options;
   Arguments& rest = options.operands = arguments.subspan(1);
   for (; !rest.empty() && (rest[0].starts_with('-') || rest[0].starts_with('+'));
@@ -32,13 +33,13 @@ std::optional<StackOptions> read_stack_options(Context& context, Arguments argum
     } else if (parse_padded(word.substr(1))) {
       options.place = word;
     } else {
-      context.complain({word, ": invalid number\n", context.name, ": usage: ", usage});
+      word == "--help" ? show_help(context) : fail_with_usage(context, {word, ": invalid number"});
       return std::nullopt;
     }
   }
   if (context.name == "pushd" || rest.empty() || rest[0] == "--") return options;
-  const char* problem = context.name == "dirs" ? ": invalid option\n" : ": invalid argument\n";
-  context.complain({rest[0], problem, context.name, ": usage: ", usage});
+  fail_with_usage(context,
+                  {rest[0], context.name == "dirs" ? ": invalid option" : ": invalid argument"});
   return std::nullopt;
 }
 
@@ -106,7 +107,7 @@ int swap_with_saved(Context& context) {
 
 Result run_pushd(Context& context, Arguments arguments) {
   if (operands_of(arguments).empty()) return swap_with_saved(context);
-  const auto options = read_stack_options(context, arguments, "n", "pushd [-n] [+N | -N | dir]");
+  const auto options = read_stack_options(context, arguments, "n");
   if (!options) return state::status_error;
   if (!options->place.empty()) {
     const auto place = find_place(context, options->place, options->place);
@@ -124,7 +125,7 @@ Result run_pushd(Context& context, Arguments arguments) {
 }
 
 Result run_popd(Context& context, Arguments arguments) {
-  const auto options = read_stack_options(context, arguments, "n", "popd [-n] [+N | -N]");
+  const auto options = read_stack_options(context, arguments, "n");
   if (!options) return state::status_error;
   std::vector<std::string>& paths = context.state.directory_stack.edit();
   const std::string_view word = paths.empty()            ? "+1"
@@ -137,7 +138,7 @@ Result run_popd(Context& context, Arguments arguments) {
 }
 
 Result run_dirs(Context& context, Arguments arguments) {
-  const auto options = read_stack_options(context, arguments, "clpv", "dirs [-clpv] [+N] [-N]");
+  const auto options = read_stack_options(context, arguments, "clpv");
   if (!options) return state::status_error;
   if (options->has('c')) {
     context.state.directory_stack = {};

@@ -1,8 +1,7 @@
-// bash's built-ins that are about built-ins: builtin, enable and help; and bind, which we lack.
+// bash's built-ins that are about built-ins: builtin and enable; and bind, which we lack.
 
 #include "shell/builtins/all.hpp"
 #include "shell/builtins/support.hpp"
-#include "shell/pattern/glob.hpp"
 
 namespace spry::builtins {
 
@@ -58,26 +57,6 @@ Result run_enable(Context& context, Arguments arguments) {
     }
   }
   return status;
-}
-
-/// Scripts use it to ask whether a built-in exists. The texts are in the manual.
-Result run_help(Context& context, Arguments arguments) {
-  OptionReader options(context, arguments, "dms");
-  options.last();
-  if (options.failed()) return state::status_error;
-  constexpr std::string_view everything[] = {"*"};
-  const Arguments topics = options.operands().empty() ? everything : options.operands();
-  Arena arena;
-  for (const std::string_view topic : topics) {
-    const auto* glob = pattern::Glob::compile(arena, concatenate({topic, "*"}), false);
-    for (const Builtin& builtin : all()) {
-      if (builtin.in(context.state) != nullptr && glob->matches(builtin.name))
-        print(context, {builtin.name, ": a shell builtin; see spry-bash(1)\n"});
-    }
-  }
-  if (!context.out.empty()) return 0;
-  context.complain({"no help topics match `", topics.back(), "'"});
-  return 1;
 }
 
 Result run_bind(Context& context, Arguments /*arguments*/) {

@@ -3,6 +3,7 @@
 #include <cerrno>
 
 #include "shell/builtins/all.hpp"
+#include "shell/builtins/help.hpp"
 #include "shell/builtins/script_search.hpp"
 #include "shell/builtins/support.hpp"
 #include "sys/error.hpp"
@@ -69,7 +70,8 @@ Result run_source(Context& context, Arguments arguments) {
   OptionReader options(context, arguments, "");
   options.last();
   if (options.failed()) return special_error();
-  if (options.operands().empty()) return fail_special(context, {"filename argument required"});
+  if (options.operands().empty())
+    return {fail_with_usage(context, {"filename argument required"}), state::Flow::error};
   state::State& state = context.state;
   const std::string_view name = options.operands()[0];
   const bool searches =

@@ -1,10 +1,12 @@
 #include "shell/builtins/declare.hpp"
+#include "shell/builtins/help.hpp"
 #include "shell/builtins/support.hpp"
 #include "shell/expand/arithmetic.hpp"
 
 namespace spry::builtins {
 
 Result run_let(Context& context, Arguments arguments) {
+  if (asks_for_help(arguments)) return show_help(context);
   const Arguments expressions = operands_of(arguments);
   if (expressions.empty()) context.complain({"expression expected"});
   std::int64_t result = 0;

@@ -4,6 +4,7 @@
 
 #include "shell/builtins/all.hpp"
 #include "shell/builtins/bash_features.hpp"
+#include "shell/builtins/help.hpp"
 #include "shell/builtins/support.hpp"
 
 namespace spry::builtins {
@@ -48,6 +49,10 @@ void set_option(state::State& state, Option option, bool on) {
     if (on != variable.is_set())
       on ? state.variables.assign(variable, std::string_view("y"))
          : state.variables.unset(variable);
+  }
+  if (option == Option::ignoreeof && state.rules->has_special_variables) {
+    state::Variable& variable = state.variables["IGNOREEOF"];
+    on ? state.variables.assign(variable, std::int64_t{10}) : state.variables.unset(variable);
   }
   state.options.set(option, on);
   state.follow_posix_option();
@@ -146,6 +151,8 @@ bool OptionParser::reject(io::Pieces as_given, std::string_view option) {
   if (!state_.rules->bash_messages) {
     io::report(state_, context_.io,
                {who, "Illegal option ", concatenate(as_given), bash_note("set", option)});
+  } else if (!is_invocation_ && option.starts_with('-')) {
+    refuse_option(context_, option, option.substr(0, 2));
   } else {
     io::report(
         state_, context_.io,

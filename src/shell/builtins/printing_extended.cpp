@@ -5,6 +5,7 @@
 #include "shell/builtins/all.hpp"
 #include "shell/builtins/escapes.hpp"
 #include "shell/builtins/format.hpp"
+#include "shell/builtins/help.hpp"
 #include "shell/builtins/support.hpp"
 #include "shell/builtins/time_format.hpp"
 #include "shell/expand/assignments.hpp"
@@ -107,7 +108,7 @@ Result run_bash_printf(Context& context, Arguments arguments) {
   }
   if (options.failed()) return state::status_error;
   const Arguments operands = options.operands();
-  if (operands.empty()) return fail(context, {"usage: printf [-v var] format [arguments]"});
+  if (operands.empty()) return show_usage_line(context);
   ExtendedFormatHost host(context, !name.empty());
   const int status = format(context.out, operands[0], operands.subspan(1), host, &host);
   if (name.empty()) return status;

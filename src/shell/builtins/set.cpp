@@ -6,6 +6,7 @@
 
 #include "shell/builtins/all.hpp"
 #include "shell/builtins/count.hpp"
+#include "shell/builtins/help.hpp"
 #include "shell/builtins/invocation.hpp"
 #include "shell/builtins/option_parser.hpp"
 #include "shell/builtins/support.hpp"
@@ -80,6 +81,7 @@ Result run_shift(Context& context, Arguments arguments) {
 }
 
 Result run_bash_shift(Context& context, Arguments arguments) {
+  if (asks_for_help(arguments)) return show_help(context);
   const Count count = read_count(context, arguments, 1);
   if (count.failure) return *count.failure;
   state::Parameters& parameters = context.state.parameters;

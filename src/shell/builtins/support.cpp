@@ -3,6 +3,7 @@
 #include <climits>
 
 #include "shell/builtins/bash_features.hpp"
+#include "shell/builtins/help.hpp"
 #include "sys/error.hpp"
 
 namespace spry::builtins {
@@ -76,11 +77,12 @@ char OptionReader::take_value(char letter) {
 
 char OptionReader::reject(std::string_view problem, char letter) {
   const std::string option{'-', letter};
-  if (context_.state.rules->bash_messages) {
-    context_.complain(
-        {option, problem.starts_with("No") ? ": option requires an argument" : ": invalid option"});
-  } else {
+  if (!context_.state.rules->bash_messages) {
     context_.complain({problem, option, bash_note(context_.name, option)});
+  } else if (problem.starts_with("No")) {
+    fail_with_usage(context_, {option, ": option requires an argument"});
+  } else {
+    refuse_option(context_, rest_.data()[-1], option);
   }
   failed_ = true;
   return 0;

@@ -3,6 +3,7 @@
 #include "base/quoting.hpp"
 #include "shell/builtins/all.hpp"
 #include "shell/builtins/bash_features.hpp"
+#include "shell/builtins/help.hpp"
 #include "shell/builtins/support.hpp"
 #include "shell/state/signal_names.hpp"
 
@@ -119,7 +120,7 @@ Result run_trap(Context& context, Arguments arguments) {
   Arguments conditions = options.operands();
   if (is_extended && !prints && conditions.size() == 1 &&
       !find_condition(context.state, conditions[0])) {
-    return fail_special(context, {"usage: trap [-lp] [[ACTION] CONDITION...]"});
+    return {show_usage_line(context), state::Flow::error};
   }
   if (conditions.empty()) show_all(context, prints);
 
