@@ -3,6 +3,7 @@
 #include "shell/builtins/all.hpp"
 #include "shell/builtins/support.hpp"
 #include "shell/state/search.hpp"
+#include "sys/error.hpp"
 
 namespace spry::builtins {
 
@@ -34,7 +35,11 @@ void list_remembered(Context& context, const HashRequest& request) {
   state::AssociativeArray locations(state::AssociativeArray::buckets_of_locations);
   for (const auto* each : all) locations.set(each->name, state::Element(commands.location(*each)));
   locations.for_each([&](std::string_view name, const state::Element& location) {
-    if (!request.as_commands) print(context, {"   0\t"});  // Uses are not counted.
+    if (!request.as_commands) {
+      const Decimal hits(commands.hits(*commands.find(name)));
+      print(context, {std::string_view("    ").substr(std::min<std::size_t>(hits.view().size(), 4)),
+                      hits, "\t"});
+    }
     print_remembered(context, request, name, location.stored_text(), false);
   });
 }
@@ -46,8 +51,10 @@ bool hash_one(Context& context, const HashRequest& request, std::string_view nam
   state::Command& command = state.commands.named(name);
   const char* known = state.commands.location(command);
   if (request.prints) {
-    if (known != nullptr) print_remembered(context, request, name, known, is_one_of_many);
-    return known != nullptr;
+    if (known == nullptr) return false;
+    state.commands.count_hit(command);
+    print_remembered(context, request, name, known, is_one_of_many);
+    return true;
   }
   if (name.find('/') != std::string_view::npos) return true;
   if (request.path) {
@@ -61,7 +68,9 @@ bool hash_one(Context& context, const HashRequest& request, std::string_view nam
   Buffer storage;
   if (request.forgets) return known != nullptr;
   const char* path = state::locate(state, name, state::SearchPath::variable, storage).path;
-  return path != nullptr && context.io.access(path, X_OK) == 0;
+  if (path == nullptr || context.io.access(path, X_OK) != 0) return false;
+  state.commands.remember(command, path);  // This was no use of it.
+  return true;
 }
 
 }  // namespace
@@ -88,6 +97,12 @@ Result run_bash_hash(Context& context, Arguments arguments) {
   }
   if (request.forgets_all) context.state.variables.forget_locations();
   if (names.empty() && !request.forgets_all) list_remembered(context, request);
+  if (struct stat file{}; request.path && !names.empty() &&
+                          context.io.stat(request.path->data(), file) == 0 &&
+                          S_ISDIR(file.st_mode)) {
+    context.complain({*request.path, ": ", sys::error_text(EISDIR)});
+    return 1;
+  }
   int status = 0;
   for (const std::string_view name : names) {
     if (hash_one(context, request, name, names.size() > 1)) continue;

@@ -91,8 +91,9 @@ class Describer {
       return;
     }
     const bool is_standard = search == state::SearchPath::standard;
-    const state::Command* command = is_standard || shows_all ? nullptr : state_.commands.find(name);
+    state::Command* command = is_standard || shows_all ? nullptr : state_.commands.find(name);
     if (const char* known = command != nullptr ? state_.commands.location(*command) : nullptr) {
+      state_.commands.count_hit(*command);
       return say(name, "file", known, {"hashed (", known, ")"});
     }
     const std::string list(is_standard ? state::standard_path

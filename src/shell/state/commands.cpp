@@ -42,6 +42,7 @@ std::vector<const Command*> Commands::functions() const {
 void Commands::remember(Command& command, std::string_view location) {
   Command::Meaning& meaning = change(command);
   meaning.location = location;
+  meaning.hits = 0;
   meaning.search_generation = generation_;
 }
 

@@ -43,6 +43,7 @@ class Command : public Named {
     std::string location;
     std::uint64_t search_generation = 0;
     std::uint32_t saved_at_depth = 0;
+    std::uint32_t hits = 0;
     Attributes attributes = 0;
   };
 
@@ -92,6 +93,13 @@ class Commands {
   }
   void remember(Command& command, std::string_view location);
   void forget(Command& command);
+
+  /// How often the location has been asked for. A subshell counts only for those that it has found
+  /// itself, which spares it the journal.
+  std::uint32_t hits(const Command& command) const { return command.meaning_.hits; }
+  void count_hit(Command& command) const {
+    if (command.meaning_.saved_at_depth == depth_) ++command.meaning_.hits;
+  }
 
   /// Those with a location, sorted by name.
   std::vector<const Command*> remembered() const;

@@ -41,8 +41,11 @@ spawn::Found find_program(State& state, std::string_view list, std::string_view 
 Location locate(State& state, std::string_view name, SearchPath path, Buffer& storage) {
   if (name.find('/') != std::string_view::npos) return {name.data(), 0, false, {}};
   const bool remembers = path == SearchPath::variable;
-  if (const Command* command = remembers ? state.commands.find(name) : nullptr) {
-    if (const char* known = state.commands.location(*command)) return {known, 0, true, {}};
+  if (Command* command = remembers ? state.commands.find(name) : nullptr) {
+    if (const char* known = state.commands.location(*command)) {
+      state.commands.count_hit(*command);
+      return {known, 0, true, {}};
+    }
   }
   const auto list = remembers ? state.variables.get("PATH") : standard_path;
   // With nowhere to search, bash takes the name for a path.
@@ -51,7 +54,11 @@ Location locate(State& state, std::string_view name, SearchPath path, Buffer& st
   storage.clear();
   const spawn::Found found = find_program(state, *list, name, storage);
   if (found.error != 0) return {nullptr, found.error, false, {}};
-  if (remembers) state.commands.remember(state.commands.named(name), storage.view());
+  if (remembers) {
+    Command& command = state.commands.named(name);
+    state.commands.remember(command, storage.view());
+    state.commands.count_hit(command);
+  }
   return {storage.c_str(), 0, false, found.status};
 }
 
