@@ -195,6 +195,9 @@ bool Declarer::apply(Variable& variable, const DeclaredWord& word) {
   if (refers) off |= (Variable::integer | Variable::any_case) & ~on;
   if (refers && !word.value) on |= Variable::nameref;
   if (!assigns(word) && !variable.is_local()) on |= Variable::declared;
+  if (!variable.exists() && ((on & Variable::array) == 0) &&
+      context_.state.options.has(state::Option::allexport))
+    on |= Variable::exported;
   if ((on | off) != 0) variables_.change_attributes(variable, on, off);
 
   bool succeeded = true;

@@ -84,6 +84,8 @@ class Marker {
     } else if (variable->has(Variable::nameref)) {
       return has_assigned;  // It stands for nothing yet.
     } else if (!removes_) {
+      if (!variable->exists() && context_.state.options.has(state::Option::allexport))
+        variables_.mark_exported(*variable);
       variables_.change_attributes(*variable, attribute_);
       variables_.keep_temporary(*variable);
     } else if (exports() && variable->is_exported()) {

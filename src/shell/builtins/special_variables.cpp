@@ -117,6 +117,7 @@ void start_bash_variables(Context& context, std::string_view own_name) {
                             static_cast<std::uint8_t>(Special::command_string), 0);
   }
   set_constants(variables);
+  variables.tie_options();
   if (getauxval(AT_EUID) == 0) variables.assign(variables["PS4"], std::string_view("+ "));
   if (!state.options.has(state::Option::interactive)) {
     variables.unset(variables["PS1"]);

@@ -99,7 +99,10 @@ class Unsetter {
 
   bool unset_name(std::string_view name) {
     Variable* named = variables_.find(name);
-    if (named == nullptr || !named->exists()) return variables_only_ || unset_function(name);
+    if (named == nullptr || !named->exists()) {
+      if (named != nullptr) variables_.unset(*named);  // An option may follow it.
+      return variables_only_ || unset_function(name);
+    }
     const auto [variable, subscript] = variables_.resolve(*named);
     if (subscript.empty()) return unset_whole(variable != nullptr ? *variable : *named);
     if (!variable->is_array() && subscript != "0") return true;

@@ -218,9 +218,9 @@ int expand_pathnames(std::string_view pattern, state::State& state, Arena& arena
   pattern::GlobOptions options = exact;
   options.ignore_case = state.options.has(nocaseglob);
   const std::string_view ignored =
-      state.rules->has_bash_patterns ? state.variables.get("GLOBIGNORE").value_or("") : "";
+      state.rules->has_bash_patterns ? state.variables.ignored_paths() : "";
 
-  Walk walk(state, arena, state.options.has(dotglob) || !ignored.empty());
+  Walk walk(state, arena, state.options.has(dotglob));
   bool has_searched = false;
   bool all_exist = false;
   for (bool is_first = true; !pattern.empty() && !walk.paths().empty(); is_first = false) {

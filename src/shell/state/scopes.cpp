@@ -101,6 +101,7 @@ bool Variables::assign_temporarily(Variable& variable, std::string_view text, bo
   mark_exported(target);
   target.value_ = std::move(fresh);
   if (target.role_ == Variable::Role::posix) follow_posix_variable(true);
+  follow_option_variable(target);
   return true;
 }
 
@@ -123,6 +124,7 @@ void Variables::restore_local() {
 void Variables::follow_restored(const Variable& variable) {
   reset_dependent_settings(variable);
   if (variable.role_ == Variable::Role::posix) follow_posix_variable(variable.is_set());
+  follow_option_variable(variable);
 }
 
 /// Ends a temporary binding, and gives its value and attributes to the one that it hid.

@@ -91,7 +91,16 @@ class Variable : public Named {
   friend class Variables;
 
   /// What else depends on the value.
-  enum class Role : std::uint8_t { none, path, separators, getopts, locale, shortcuts, posix };
+  enum class Role : std::uint8_t {
+    none,
+    path,
+    separators,
+    getopts,
+    locale,
+    shortcuts,
+    posix,
+    option
+  };
 
   static constexpr Attributes has_role = 1U << 12;
   static constexpr Attributes propagates = 1U << 13;  // Outlasts the command that it was for.

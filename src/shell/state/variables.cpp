@@ -10,6 +10,9 @@ namespace {
 constexpr Variable::Attributes assigned_indirectly =
     Variable::array | Variable::nameref | Variable::any_case | Variable::computed;
 
+/// No script can name it. It is set while GLOBIGNORE is as it was inherited.
+constexpr std::string_view dormant_ignores = "GLOBIGNORE inherited";
+
 }  // namespace
 
 Variables::Variables(Settings& settings) : settings_(settings), ifs_(&named("IFS")) {
@@ -36,6 +39,31 @@ void Variables::give_role(std::string_view name, Variable::Role role) {
   Variable& variable = (*this)[name];
   variable.role_ = role;
   variable.attributes_ = Variable::has_role;
+}
+
+void Variables::tie_options() {
+  for (const char* name : {"GLOBIGNORE", "IGNOREEOF"}) {
+    Variable& variable = (*this)[name];
+    prepare_change(variable);
+    variable.role_ = Variable::Role::option;
+    variable.attributes_ |= Variable::has_role;
+  }
+  if (get("GLOBIGNORE")) set_default((*this)[dormant_ignores], "");
+}
+
+std::string_view Variables::ignored_paths() {
+  const std::string_view list = get("GLOBIGNORE").value_or("");
+  return list.empty() || get(dormant_ignores) ? "" : list;
+}
+
+void Variables::follow_option_variable(const Variable& variable) {
+  if (variable.role_ != Variable::Role::option || !settings_.rules->has_special_variables) return;
+  if (variable.name == "IGNOREEOF") {
+    settings_.options.set(Option::ignoreeof, variable.is_set());
+  } else if (!variable.is_set() || !variable.value_.text().empty()) {
+    settings_.options.set(Shopt::dotglob, variable.is_set());
+    unset((*this)[dormant_ignores]);
+  }
 }
 
 std::optional<std::string_view> Variables::get(std::string_view name) {
@@ -144,6 +172,7 @@ bool Variables::assign_with_care(Variable& variable, std::string_view text) {
   if (variable.has(assigned_indirectly)) return assign_indirectly(variable, text, false);
   if (!prepare_assignment(variable)) return false;
   variable.value_.set(text);
+  follow_option_variable(variable);
   return true;
 }
 
@@ -152,6 +181,7 @@ bool Variables::assign_with_care(Variable& variable, std::int64_t integer) {
     return assign_indirectly(variable, Decimal(integer), false);
   if (!prepare_assignment(variable)) return false;
   variable.value_.set(integer);
+  follow_option_variable(variable);
   return true;
 }
 
@@ -161,6 +191,7 @@ bool Variables::append(Variable& variable, std::string_view more) {
     if (!prepare_assignment(variable)) return false;
   }
   variable.value_.append(more);
+  if (variable.attributes_ != 0) follow_option_variable(variable);
   return true;
 }
 
@@ -172,7 +203,7 @@ void Variables::set_default(Variable& variable, std::string_view text) {
 
 bool Variables::unset(Variable& variable) {
   if (variable.is_readonly()) return false;
-  if (!variable.exists()) return true;
+  if (!variable.exists() && variable.role_ != Variable::Role::option) return true;
   prepare_change(variable);
   const bool are_separate = settings_.rules->locals_are_separate;
   if (are_separate && variable.is_local() && !is_own_local(variable) &&

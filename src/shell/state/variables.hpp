@@ -43,6 +43,12 @@ class Variables {
   void set_computer(std::unique_ptr<Computer> computer) { computer_ = std::move(computer); }
   void make_computed(Variable& variable, std::uint8_t which, Variable::Attributes attributes);
 
+  /// From now on GLOBIGNORE sets dotglob, and IGNOREEOF ignoreeof.
+  void tie_options();
+
+  /// GLOBIGNORE, unless it only came with the environment.
+  std::string_view ignored_paths();
+
   /// The slot for a name of the shell's own. It is valid for good, and so is never freed.
   Variable& operator[](std::string_view name) {
     Variable& variable = named(name);
@@ -320,6 +326,7 @@ class Variables {
   std::uint32_t global_position(const Variable& variable) const;
   void exchange_with_hidden(Variable& variable, std::uint32_t position);
   void follow_restored(const Variable& variable);
+  void follow_option_variable(const Variable& variable);
   void follow_posix_variable(bool is_set);
   bool is_taken_by_computer(Variable& variable, std::string_view subscript, std::string_view text);
   void invalidate_dependents(Variable& variable);
