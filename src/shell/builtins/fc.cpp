@@ -3,6 +3,7 @@
 #include <cstdlib>
 
 #include "shell/builtins/all.hpp"
+#include "shell/builtins/script_history.hpp"
 #include "shell/builtins/support.hpp"
 #include "shell/state/history.hpp"
 #include "sys/error.hpp"
@@ -156,17 +157,6 @@ void substitute(std::string& text, std::string_view change) {
   if (place != std::string::npos) text.replace(place, equals, change.substr(equals + 1));
 }
 
-/// A bash script has no history to list, clear or save.
-Result run_without_history(Context& context, Arguments arguments) {
-  OptionReader options(context, arguments, "acd:nprsw");
-  while (const char letter = options.next()) {
-    if (letter == 'd' || letter == 'p' || letter == 's') {
-      return fail(context, {"-", {&letter, 1}, ": a script has no history"});
-    }
-  }
-  return options.failed() ? state::status_error : 0;
-}
-
 }  // namespace
 
 Result run_fc(Context& context, Arguments arguments) {
@@ -197,7 +187,7 @@ Result run_fc(Context& context, Arguments arguments) {
 }
 
 Result run_history(Context& context, Arguments arguments) {
-  if (context.state.history == nullptr) return run_without_history(context, arguments);
+  if (context.state.history == nullptr) return run_script_history(context, arguments);
   const auto count = arguments.size() == 2 ? parse_decimal(arguments[1]) : INT32_MAX;
   if (arguments.size() > 2 || !count || *count < 0) {
     return fail(context, {"usage: history [COUNT]; fc can do more"});
