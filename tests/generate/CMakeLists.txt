@@ -16,6 +16,8 @@ if(SPRY_SANITIZE)
            --bash --sanitized --count 15 --budget 12 --sweep 8 $<TARGET_FILE:spry>)
 else()
   add_test(NAME generate.bash COMMAND compare-scripts --bash --count 300 $<TARGET_FILE:spry>)
+  add_test(NAME generate.bash.traps COMMAND compare-scripts --bash --count 300
+           --favour EXIT --favour ERR --favour RETURN --favour @Q $<TARGET_FILE:spry>)
   add_test(NAME generate.small COMMAND compare-scripts --count 500 $<TARGET_FILE:spry>)
   add_test(NAME generate.large
            COMMAND compare-scripts --seed 1000000 --count 100 --budget 30 $<TARGET_FILE:spry>)

@@ -114,6 +114,15 @@ STAGES = [
         "trap : TERM; (trap - TERM); :",
     ),
     Case(
+        "stages/an error waits for the output before it",
+        "{ echo a; missing; } | { read v; echo $v; }; :",
+        "a\n",
+        forks=1,
+    ),
+    Case("stages/but not if there is none", "missing | :; :"),
+    Case("stages/nor if it is dropped", "{ { echo a; missing; } | :; } 2>/dev/null; :"),
+    Case("stages/nor if it takes the same way", "{ echo a; missing; } 2>&1 | :; :"),
+    Case(
         "stages/one that feeds a program forks for its child",
         "f() { printenv LC_ALL; }; f | pr -tn:1; :",
         "1:C\n",

@@ -37,10 +37,12 @@ void BuiltinHost::skip_error_trap(Mode mode) {
 
 builtins::Result BuiltinHost::evaluate(std::string_view text) {
   const Mode mode = running.mode;
-  const Flow flow = exits.after_text(run_as_tested_text(state, mode, [&](Mode inner) {
+  const auto run_keeping_command = [&](Mode inner) {
     const state::CommandKeeper command(state.recent);
     return scripts.run_text(text, inner);
-  }));
+  };
+  const Flow flow = run_as_tested_text(
+      state, mode, [&](Mode inner) { return exits.after_text(run_keeping_command(inner)); });
   if (flow == Flow::error) skip_error_trap(mode);
   return result_of(flow);
 }

@@ -11,6 +11,10 @@ bool Exits::has_trap() const {
          !state.is_exiting && !state.skips_exit_trap;
 }
 
+void Exits::fix_status() {
+  if (state.status_after_error >= 0 && !state.is_exiting) state.status = state.status_after_error;
+}
+
 Flow Exits::await(Place place) {
   if (has_trap()) awaited_ = place;
   return Flow::exit;
@@ -27,6 +31,7 @@ Flow Exits::by_command() {
 }
 
 Flow Exits::on_failure(bool is_simple) {
+  fix_status();
   return is_simple && state.redirected_calls > 0 ? await(Place::call) : fail_here();
 }
 
@@ -47,25 +52,35 @@ Flow Exits::run_without_locals() {
   return Flow::exit;
 }
 
-Flow Exits::on_error_in_text() { return await(Place::text); }
+Flow Exits::on_error_in_text() {
+  fix_status();
+  return await(Place::text);
+}
 
 Flow Exits::reach_end_of_text() {
-  if (state.texts.depth > 0 || awaited_ == Place::call) return Flow::exit;
-  return awaited_ == Place::text ? here() : run_without_locals();
+  if (state.texts.depth > 0) return Flow::exit;
+  if (awaited_ == Place::text) return here();
+  return awaited_ == Place::text_without_locals ? run_without_locals() : Flow::exit;
 }
 
 Flow Exits::on_error(Flow failure) {
   if (!state.rules->exit_trap_runs_in_place) return failure;
-  if (is_ending(state, failure) && exits_on_failure(state)) return here();
+  if (is_ending(state, failure) && exits_on_failure(state)) {
+    state.skips_exit_trap = false;
+    return here();
+  }
   if (!state.is_in_subshell() || !has_trap()) return failure;
-  if (state.texts.depth > 0) return await(Place::text);
-  return is_inside_text(state) ? here() : failure;
+  if (state.texts.depth > 0) return on_error_in_text();
+  if (!is_inside_text(state)) return failure;
+  fix_status();
+  return here();
 }
 
 /// Outside any text, an error undoes all that is under way, even in the shells around this one.
 void Exits::leave_enclosing_commands() {
   if (!has_trap() || is_inside_text(state)) return;
   io.undo_outer_redirections();
+  state.command_traps.reveal_all();
   run_without_locals();
 }
 

@@ -41,7 +41,7 @@ class Exits : ExitsUses {
   [[gnu::cold]] Flow on_error(Flow failure);
 
   /// What follows a text, and a function or built-in that has redirections.
-  Flow after_text(Flow flow) { return awaited_ == Place::none ? flow : reach_end_of_text(); }
+  Flow after_text(Flow flow) { return flow == Flow::exit ? reach_end_of_text() : flow; }
   Flow after_redirected_call(Flow flow) { return awaited_ == Place::call ? fail_here() : flow; }
 
   /// What follows the commands of a subshell.
@@ -61,6 +61,7 @@ class Exits : ExitsUses {
   enum class Place : std::uint8_t { none, call, text, text_without_locals };
 
   bool has_trap() const;
+  void fix_status();
   Flow await(Place place);
   Flow fail_here();
   Flow reach_end_of_text();

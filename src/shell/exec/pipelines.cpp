@@ -216,8 +216,10 @@ Flow Pipelines::run_in_background(const syntax::Wrapper& node, Mode mode) {
   state.line = node.line;
   state.jobs.reap();
   const syntax::Node& body = *node.body;
-  const syntax::Nodes stages = body.kind == NodeKind::pipeline ? body.as<syntax::Pipeline>().stages
-                                                               : syntax::Nodes(&node.body, 1);
+  const bool is_piped =
+      body.kind == NodeKind::pipeline && (body.braces == 0 || !state.rules->has_bash_jobs);
+  const syntax::Nodes stages =
+      is_piped ? body.as<syntax::Pipeline>().stages : syntax::Nodes(&node.body, 1);
   const bool is_controlled = state.controls_jobs;
   const bool keeps_input = is_controlled || state.jobs_keep_input;
   const SubshellSpec spec{.reads_nothing = !keeps_input,
@@ -247,12 +249,27 @@ Flow Pipelines::run_new_subshell(const syntax::Node& node, const syntax::Node& b
 Flow Pipelines::run_subshell(const syntax::Wrapper& node, Mode mode) {
   const Restore loops(state.loops,
                       state.rules->parentheses_hide_loops ? state::Loops{} : state.loops);
-  const Restore texts(state.texts, {});
   const Restore input(state.jobs_keep_input,
                       state.jobs_keep_input && state.whole_stage == &node && node.braces == 0);
-  if (!serves_as_subshell(mode)) return run_new_subshell(node, *node.body, mode);
+  const syntax::Node& body = *node.body;
+  const bool is_negated =
+      body.kind == NodeKind::negation && body.braces == 0 && state.rules->parentheses_take_negation;
+  if (!serves_as_subshell(mode)) return run_new_subshell(node, is_negated ? node : body, mode);
+  state.texts = {};
   state.job_view.least_depth = state.subshell_depth();
-  return walker.run(*node.body, mode_of_body(*node.body, mode));
+  if (!is_negated) return walker.run(body, mode_of_body(body, mode));
+  state.status_after_error = 0;
+  const Flow flow = walker.run(*body.as<syntax::Wrapper>().body, mode.not_last());
+  if (flow != Flow::exit) state.status = state.status == 0 ? 1 : 0;
+  return flow;
+}
+
+Flow Pipelines::run_pipeline(const syntax::Pipeline& node, Mode mode) {
+  Flow flow = run(node, node.stages, mode);
+  if (state.status != 0 && state.rules->last_parentheses_fail_too &&
+      is_in_parentheses(without_redirections(*node.stages.back())))
+    flow = traps.conclude(flow, mode.not_last());
+  return traps.conclude(flow, mode);
 }
 
 }  // namespace spry::exec

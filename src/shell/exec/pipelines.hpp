@@ -33,6 +33,7 @@ class Pipelines : PipelinesUses {
   /// Runs a command, and closes the pipes of its process substitutions.
   Flow run_substituting(const syntax::Wrapper& node, Mode mode);
 
+  Flow run_pipeline(const syntax::Pipeline& node, Mode mode);
   Flow run_subshell(const syntax::Wrapper& node, Mode mode);
 
   /// At the very end of a subshell with no traps or jobs of its own, another would add nothing.

@@ -155,8 +155,7 @@ Flow Scripts::after_syntax_error(syntax::Parser& parser) {
 Flow Scripts::after_command(Flow flow) const {
   if (flow == Flow::error && state.rules->errors_pass_builtins && state.call_depth > 0) {
     // Such an error ends the trap on EXIT, but only `set -e` lets it choose the status.
-    if (state.is_exiting && !state.options.has(Option::errexit))
-      state.status = state.status_before_trap;
+    if (state.is_exiting && !exits_on_failure(state)) state.status = state.status_before_trap;
     return state.options.has(Option::interactive) && !state.is_in_subshell()
                ? Flow::abandon
                : exits.on_error_in_text();
@@ -207,7 +206,7 @@ Flow Scripts::run_command_string(std::string_view text) {
   const Restore string(state.texts.depth, 1);
   const Flow flow =
       run_all(parser, {}, state.options.has(Option::interactive) ? Mode() : Mode().last());
-  if (flow == Flow::error && state.status == 1 && !state.options.has(Option::errexit))
+  if (flow == Flow::error && state.status == 1 && !exits_on_failure(state))
     state.status = state.rules->command_string_error_status;
   return flow;
 }

@@ -270,8 +270,12 @@ Flow SimpleCommands::dispatch(const Target& target, Arguments arguments, Mode mo
 
 Flow SimpleCommands::run_builtin(const Target& target, Arguments arguments, Mode mode,
                                  const syntax::Simple& node) {
-  // bash does not tell a built-in that is a whole stage or job that it is tested.
-  running.mode = state.whole_stage == &node && node.braces == 0 ? Mode() : mode.not_last();
+  running.mode = mode.not_last();
+  if (state.whole_stage == &node && node.braces == 0) [[unlikely]] {
+    // In bash an eval that is a whole stage or job is never tested, and `set -e` ends it with 1.
+    running.mode = {};
+    state.status_after_error = 1;
+  }
   builtins::Context context = host.context(arguments[0]);
   context.words = node.words;
   const std::size_t scope = state.variables.open_scope();

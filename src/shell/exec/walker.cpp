@@ -51,8 +51,7 @@ Flow Walker::run_compound(const syntax::Node& node, Mode mode) {
     case NodeKind::subshell: return pipelines.run_subshell(node.as<syntax::Wrapper>(), mode);
     case NodeKind::background:
       return traps.conclude(pipelines.run_in_background(node.as<syntax::Wrapper>(), mode), mode);
-    case NodeKind::pipeline:
-      return traps.conclude(pipelines.run(node, node.as<syntax::Pipeline>().stages, mode), mode);
+    case NodeKind::pipeline: return pipelines.run_pipeline(node.as<syntax::Pipeline>(), mode);
     case NodeKind::simple: return run(node, mode);
     case NodeKind::arithmetic:
       return traps.conclude(conditions.run(node.as<syntax::ArithmeticCommand>()), mode);

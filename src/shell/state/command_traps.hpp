@@ -75,6 +75,8 @@ class CommandTraps {
     reveal(bit(event), before);
   }
 
+  void reveal_all() { armed_ |= std::exchange(hidden_, {}); }
+
   void enter_subshell(const Options& options) {
     if (any_armed()) armed_ &= static_cast<Events>(~uninherited(options));
   }

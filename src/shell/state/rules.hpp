@@ -32,6 +32,10 @@ class Rules {
   const bool records_commands = bash_;
   /// Unless `set -e` is on already, `!` spares only its own command, and not those inside it.
   const bool negation_tests_only_under_errexit = bash_;
+  /// In `( ! commands )` they are not tested at all, and even the status of an error is inverted.
+  const bool parentheses_take_negation = bash_;
+  /// A pipeline that ends in parentheses fails as they do, and then as a pipeline.
+  const bool last_parentheses_fail_too = bash_;
   /// `! break` leaves its loop with status 1.
   const bool negation_inverts_jumps = bash_;
   const bool substitutions_drop_errexit = native_;

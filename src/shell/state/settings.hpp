@@ -108,6 +108,7 @@ struct PlainSettings {
   std::size_t outermost_scope = 0;      // Of variables, in this shell.
   bool is_exiting = false;              // Its EXIT trap has begun.
   bool skips_exit_trap = false;
+  std::int8_t status_after_error = -1;  // Of this subshell, if bash fixes it; also for `set -e`.
   Texts texts;
   FinalBody final_body;
   bool is_in_tested_text = false;  // Of an eval or a dot script, where bash suspends `set -e`.

@@ -53,6 +53,7 @@ Checkpoint::Checkpoint(State& state)
   state.command_traps.enter_subshell(state.options);
   state.loops.outside_subshell = state.loops.depth;
   state.controls_jobs = state.has_started_jobs = state.is_exiting = state.skips_exit_trap = false;
+  state.status_after_error = -1;
   state.texts = {};
   state.status_before_trap = -1;
   state.running_traps = 0;
