@@ -50,7 +50,8 @@ constexpr Form bash_statements[] = {
     {4, 0, 0, "@[trap 'echo err@u $?' ERR^trap - ERR^set -E^set +E@]"},
     {2, 0, 0, "set -E; trap 'echo err@u $?' ERR"},
     {2, 0, in_function, "trap 'echo return@u; trap - RETURN' RETURN"},
-    {2, 0, files, "printf %s @Q >|text@u; . ./text@u"},
+    // bash 5.2.15 lets a program that ends a dot script replace the subshell around it.
+    {2, 0, files, "printf %s: @Q >|text@u; . ./text@u"},
     {2, 0, 0, "@[eval @Q || echo @u $?^! eval @Q^command eval @Q@]"},
     {1, 1, 0, "( ! { @S})"},
     {1, 2, 0, "{ @P} | ( @R)"},

@@ -29,10 +29,14 @@ auto run_as_tested_text(state::State& state, Mode mode, Run run) {
 
 }  // namespace
 
-/// Under `set -e`, text that cannot be read or parsed ends bash before the trap on ERR can run.
-void BuiltinHost::skip_error_trap(Mode mode) {
-  if (state.command_traps.any_armed() && exits_on_failure(state) && !mode.may_fail())
-    traps.spare_next_failure();
+/// What `set -e` makes of a text that has not come to its end. One that cannot be read or parsed
+/// ends bash before the trap on ERR can run, and so does `! break`.
+Flow BuiltinHost::follow_jump(Flow flow, Mode mode) {
+  if (!exits_on_failure(state) || mode.may_fail()) return flow;
+  if (flow == Flow::error && state.command_traps.any_armed()) traps.spare_next_failure();
+  const bool leaves_turn = flow == Flow::break_loop || flow == Flow::continue_loop;
+  const bool fails = leaves_turn && state.status != 0 && state.rules->negation_inverts_jumps;
+  return fails ? exits.on_failure(true) : flow;
 }
 
 builtins::Result BuiltinHost::evaluate(std::string_view text) {
@@ -43,16 +47,15 @@ builtins::Result BuiltinHost::evaluate(std::string_view text) {
   };
   const Flow flow = run_as_tested_text(
       state, mode, [&](Mode inner) { return exits.after_text(run_keeping_command(inner)); });
-  if (flow == Flow::error) skip_error_trap(mode);
-  return result_of(flow);
+  return result_of(flow == Flow::next ? flow : follow_jump(flow, mode));
 }
 
 std::optional<builtins::Result> BuiltinHost::source(const char* path, Arguments arguments) {
   const Mode mode = running.mode;
   const std::optional<Flow> flow = run_as_tested_text(
       state, mode, [&](Mode inner) { return scripts.source(path, arguments, inner); });
-  if (flow.value_or(Flow::error) == Flow::error) skip_error_trap(mode);
-  return flow ? std::optional(result_of(*flow)) : std::nullopt;
+  const Flow ending = follow_jump(flow.value_or(Flow::error), mode);
+  return flow ? std::optional(result_of(ending)) : std::nullopt;
 }
 
 builtins::Result BuiltinHost::replace_shell(const builtins::Replacement& replacement) {

@@ -29,7 +29,7 @@ class BuiltinHost final : builtins::Evaluator, BuiltinHostUses {
   }
 
  private:
-  [[gnu::cold]] void skip_error_trap(Mode mode);
+  Flow follow_jump(Flow flow, Mode mode);
   builtins::Result evaluate(std::string_view text) override;
   std::optional<builtins::Result> source(const char* path, Arguments arguments) override;
   builtins::Result replace_shell(const builtins::Replacement& replacement) override;
