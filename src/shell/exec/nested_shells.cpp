@@ -73,8 +73,7 @@ bool file_asks_for_parent(int base, const char* path) {
 bool surely_fits_exec(Arguments argv, char* const* environment) {
   std::size_t total = PATH_MAX;
   for (const std::string_view word : argv) total += word.size() + 1 + sizeof(char*);
-  for (; *environment != nullptr; ++environment)
-    total += std::strlen(*environment) + 1 + sizeof(char*);
+  for (const char* entry : entries_of(environment)) total += std::strlen(entry) + 1 + sizeof(char*);
   return total < std::size_t{128} * 1024;
 }
 

@@ -35,6 +35,12 @@ using state::Flow;
 
 using Arguments = std::span<const std::string_view>;
 
+inline std::span<char* const> entries_of(char* const* environment) {
+  std::size_t count = 0;
+  while (environment[count] != nullptr) ++count;
+  return {environment, count};
+}
+
 /// Reports an error that ends a script.
 [[gnu::cold]] inline Flow fail(state::State& state, io::Table& io, io::Pieces pieces) {
   io::report(state, io, pieces);

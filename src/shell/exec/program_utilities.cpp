@@ -20,14 +20,6 @@ namespace signals = state::signals;
 
 namespace {
 
-using Entries = std::span<char* const>;
-
-Entries entries_of(char* const* environment) {
-  std::size_t count = 0;
-  while (environment[count] != nullptr) ++count;
-  return {environment, count};
-}
-
 std::string_view name_in_entry(std::string_view entry) { return entry.substr(0, entry.find('=')); }
 
 bool export_entry(state::Variables& variables, std::string_view name, std::string_view text) {
@@ -46,7 +38,7 @@ bool export_entry(state::Variables& variables, std::string_view name, std::strin
 
 /// Makes `wanted` the exported variables, from which utilities and nested shells take their
 /// environment. False if they cannot stand for it.
-bool export_only(state::State& state, Entries wanted) {
+bool export_only(state::State& state, std::span<char* const> wanted) {
   state::Variables& variables = state.variables;
   std::size_t count = 0;
   for (const std::string_view entry : wanted) {

@@ -196,14 +196,14 @@ void Subshells::give_pid_to_shell_of(const Level& level, bool goes_on_there) {
 }
 
 pid_t Subshells::shell_pid(const char* reason) {
-  Level& shell = top_->is_shell_ ? *top_ : *top_->shell_;
+  Level& shell = *nested_shell();
   if (shell.pid_ == 0) detach(shell, reason);
   if (shell.call_ != nullptr) entitle_process();
   return shell.pid_;
 }
 
 void Subshells::entitle_process() {
-  Level* shell = top_ == nullptr || top_->is_shell_ ? top_ : top_->shell_;
+  Level* shell = nested_shell();
   if (shell == nullptr || shell->call_ == nullptr || state_.shares_process_with_parent_shell())
     return;
   const ShellCall& call = *std::exchange(shell->call_, nullptr);

@@ -144,9 +144,7 @@ class Subshells final : public io::Scheduler {
   /// `$$` in a nested shell.
   pid_t shell_pid(const char* reason = "a nested shell reads $$");
 
-  bool is_in_nested_shell() const {
-    return top_ != nullptr && (top_->is_shell_ || top_->shell_ != nullptr);
-  }
+  bool is_in_nested_shell() const { return nested_shell() != nullptr; }
 
   /// Call before running anything but a program.
   void before_shell_code() {
@@ -200,6 +198,9 @@ class Subshells final : public io::Scheduler {
 
  private:
   friend class Level;
+
+  /// The innermost, or null.
+  Level* nested_shell() const { return top_ == nullptr || top_->is_shell_ ? top_ : top_->shell_; }
 
   void detach(Level& level, const char* reason);
   bool fork_level(Level& level, const char* reason, int tries = 1);

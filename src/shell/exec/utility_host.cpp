@@ -14,7 +14,6 @@
 #include "shell/profile/format.hpp"
 #include "shell/profile/hooks.hpp"
 #include "shell/utilities/identity/identity.hpp"
-#include "shell/utilities/list.hpp"
 #include "shell/utilities/table.hpp"
 #include "sys/preload.hpp"
 
@@ -235,9 +234,8 @@ utilities::Outcome imitate_on(ShellHost& host, const utilities::Utility& utility
 
 utilities::Outcome run_on_host(const utilities::Utility& utility, const utilities::Model& model,
                                ShellHost& host, const UtilityCall& call) {
-  if (!utility.only_prints) {
-    // Nobody can be waiting for a file with a random name, so that is no sign of a subshell.
-    if (utility.run == utilities::run_mktemp) {
+  if (utility.effect != utilities::Effect::only_prints) {
+    if (utility.effect == utilities::Effect::makes_random_name) {
       host.hold_signals();
     } else {
       host.begin_changes();

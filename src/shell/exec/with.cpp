@@ -80,8 +80,7 @@ const char* arrange_profile(state::Variables& variables, const char* path) {
 
 char* const* without_own_library(char* const* environment, Arena& arena) {
   constexpr std::string_view start = "LD_PRELOAD=";
-  std::size_t count = 0;
-  while (environment[count] != nullptr) ++count;
+  const std::size_t count = entries_of(environment).size();
   char** const entries = arena.allocate_array<char*>(count + 1);
   std::copy_n(environment, count + 1, entries);
   for (char*& entry : std::span(entries, count)) {

@@ -133,11 +133,17 @@ inline constexpr Outcome doubtful_operand = decline("missing or unusual file");
 inline constexpr Outcome would_fail = decline("it would fail");
 inline constexpr Outcome might_prompt = decline("it might prompt");
 
+enum class Effect : std::uint8_t {
+  only_prints,  // So SPRY_VERIFY may run it beside the real one.
+  changes_files,
+  makes_random_name,  // Nobody can be waiting for that file, so it is no sign of a subshell.
+};
+
 struct Utility {
   std::string_view name;
   Outcome (*run)(Host&, Arguments);  // Called by way of `imitate`.
   Package package;
-  bool only_prints;  // It changes no file, so SPRY_VERIFY may run it beside the real one.
+  Effect effect;
   std::uint8_t write_failure_status;
 };
 

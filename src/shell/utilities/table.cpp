@@ -10,11 +10,8 @@
 namespace spry::utilities {
 namespace {
 
-constexpr bool only_prints = true;
-constexpr bool changes_files = false;
-
 #define SPRY_UTILITY_ROW(name, package, effect, status) \
-  {#name, run_##name, Package::package, effect, status},
+  {#name, run_##name, Package::package, Effect::effect, status},
 constexpr Utility utilities[] = {SPRY_UTILITIES(SPRY_UTILITY_ROW)};
 #undef SPRY_UTILITY_ROW
 
