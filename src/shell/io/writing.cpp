@@ -64,7 +64,9 @@ bool Writer::is_full(int descriptor) {
 int Writer::close_error(int descriptor) {
   const Stream* target = entries_.stream(descriptor);
   if (target == nullptr || target->kind_ != Stream::Kind::kernel) return 0;
-  if (target->effect_ == Stream::Effect::none) return 0;
+  if (target->effect_ == Stream::Effect::none ||
+      target->file_type_ == Stream::FileType::null_device)
+    return 0;
   return sys::close_error(target->descriptor_.get());
 }
 
