@@ -119,9 +119,15 @@ STAGES = [
         "a\n",
         forks=1,
     ),
-    Case("stages/but not if there is none", "missing | :; :"),
-    Case("stages/nor if it is dropped", "{ { echo a; missing; } | :; } 2>/dev/null; :"),
-    Case("stages/nor if it takes the same way", "{ echo a; missing; } 2>&1 | :; :"),
+    Case(
+        "stages/a filter does not hold back output that joins the messages",
+        "exec 2>&1; sleep 0.25 | cat; :",
+        spawns=2,
+        execs=2,
+    ),
+    Case("stages/an error does not wait without output", "missing | :; :"),
+    Case("stages/a dropped error does not wait", "{ { echo a; missing; } | :; } 2>/dev/null; :"),
+    Case("stages/an error that takes the pipe does not wait", "{ echo a; missing; } 2>&1 | :; :"),
     Case(
         "stages/one that feeds a program forks for its child",
         "f() { printenv LC_ALL; }; f | pr -tn:1; :",

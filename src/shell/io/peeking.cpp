@@ -52,10 +52,25 @@ short await_pipe(int descriptor, short events, int timeout) {
 
 }  // namespace
 
+/// Then the writers' messages would overtake output that a utility held back.
+bool Reader::output_joins_messages() {
+  Stream* output = entries_.stream(STDOUT_FILENO);
+  const Stream* messages = entries_.stream(STDERR_FILENO);
+  if (output == nullptr || messages == nullptr) return false;
+  if (output->kind_ != Stream::Kind::kernel || messages->kind_ != Stream::Kind::kernel)
+    return output == messages;
+  struct stat one {};
+  struct stat other {};
+  return output->file_type() != Stream::FileType::null_device &&
+         fstat(output->descriptor_.get(), &one) == 0 &&
+         fstat(messages->descriptor_.get(), &other) == 0 && one.st_dev == other.st_dev &&
+         one.st_ino == other.st_ino;
+}
+
 /// Whether the pipe's writers have all finished, or do so soon.
 bool Reader::await_writers(Stream& stream, std::size_t limit, int patience_ms) {
   const int pipe = stream.descriptor_.get();
-  const bool may_wait = !stream.has_slow_writer_;
+  const bool may_wait = !stream.has_slow_writer_ && !output_joins_messages();
   const short events = await_pipe(pipe, POLLIN, may_wait ? patience_ms : 0);
   bool has_ended = (events & POLLHUP) != 0;
   for (int turn = 0; may_wait && events == POLLIN && !has_ended && turn < last_bytes_ms; ++turn) {

@@ -71,10 +71,10 @@ class Reader {
 
   // peeking.cpp
   std::optional<std::string_view> peek_file(Stream& stream, std::size_t limit);
-  static std::optional<std::string_view> peek_finished(Stream& stream, std::size_t limit,
-                                                       int patience_ms);
+  std::optional<std::string_view> peek_finished(Stream& stream, std::size_t limit, int patience_ms);
   std::optional<std::string_view> copy_finished(Stream& stream, std::size_t limit);
-  static bool await_writers(Stream& stream, std::size_t limit, int patience_ms);
+  bool output_joins_messages();
+  bool await_writers(Stream& stream, std::size_t limit, int patience_ms);
   static void absorb(Stream& stream);
 
   Scheduler& scheduler_;
