@@ -63,7 +63,9 @@ const Subscript* parse_subscript(std::string_view text, Arena& arena) {
 }
 
 const ArrayValue* parse_array_value(std::string_view text, Arena& arena, SyntaxError& error) {
-  Fragment fragment(text, arena);
+  // A comment in it does not hide the last parenthesis.
+  const std::string closed = concatenate({text.substr(0, text.size() - 1), "\n)"});
+  Fragment fragment(text.find('#') != std::string_view::npos ? arena.copy(closed) : text, arena);
   const ArrayValue* array = fragment.input.accept('(') ? fragment.reader().array_value() : nullptr;
   if (array != nullptr && fragment.is_whole()) return array;
   fragment.work.fail(fragment.input, {}, {"expected one list of words in parentheses"});
