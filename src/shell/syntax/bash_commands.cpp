@@ -1,6 +1,7 @@
 // The part of Grammar that reads the pipelines and simple commands of bash's dialect.
 
 #include "shell/syntax/grammar.hpp"
+#include "shell/syntax/renumbering.hpp"
 
 namespace spry::syntax {
 namespace {
@@ -149,6 +150,7 @@ const Node* Grammar::bash_simple_command(const Word* name) {
     node->words = work_.items.move_to<Word>(work_.arena, mark);
   }
   node->redirections = redirections.first;
+  if (line() != first_line && !work_.failed()) give_line_to_substitutions(*node);
   if (!at(TokenKind::open_parenthesis)) return node;
   if (node->words.size() != 1 || !node->assignments.empty() || node->redirections != nullptr) {
     fail_at_parenthesis(*node);
