@@ -224,6 +224,10 @@ int expand_pathnames(std::string_view pattern, state::State& state, Arena& arena
   bool has_searched = false;
   bool all_exist = false;
   for (bool is_first = true; !pattern.empty() && !walk.paths().empty(); is_first = false) {
+    if (has_searched && pattern[0] == '/' && state.rules->has_bash_patterns) {
+      pattern.remove_prefix(1);  // After a wildcard, bash gives one slash for several.
+      continue;
+    }
     if (state.options.has(globstar) && walk_globstar(pattern, walk, is_first, has_searched)) {
       has_searched = all_exist = true;
       continue;

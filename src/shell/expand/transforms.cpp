@@ -88,7 +88,9 @@ void to_declaration(Expander& expander, Subject& subject) {
     return;
   }
   const std::string_view words[] = {"declare", options, binding.view()};
-  if (is_whole_array && subject.kind == Subject::Kind::at)
+  // bash makes one text, and splits it by IFS.
+  const state::Separators& separators = expander.state().variables.separators();
+  if (is_whole_array && subject.kind == Subject::Kind::at && separators.joiner() == " ")
     return become_list(expander, subject, words);
   subject.kind = Subject::Kind::text;
   subject.text = expander.arena().copy(
