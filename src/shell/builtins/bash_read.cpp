@@ -83,7 +83,7 @@ bool take_read_option(Context& context, BashRead& request, char letter, std::str
 bool check_read_name(Context& context, std::string_view name) {
   if (is_name(name) || expand::is_reference(context.expander, name)) return true;
   refuse_name(context, name);
-  return false;
+  return context.expander.fail_command();
 }
 
 /// For names that take more than storing, which may change IFS while the rest wait.
@@ -93,8 +93,7 @@ template <typename Protection>
                                                std::string_view first, Arguments names) {
   std::vector<std::string> fields{std::string(first)};
   while (fields.size() < names.size()) {
-    fields.emplace_back(fields.size() + 1 < names.size() ? cutter.next(separators)
-                                                         : cutter.remainder_as_in_bash(separators));
+    fields.emplace_back(cutter.take_as_in_bash(separators, fields.size() + 1 == names.size()));
   }
   for (std::size_t i = 0; i < names.size(); ++i) {
     if (!check_read_name(context, names[i]) ||
@@ -121,8 +120,7 @@ bool assign_line(Context& context, const BashRead& request, std::string_view lin
   const Arguments names = request.names;
   if (names.empty()) return expand::assign_text(context.expander, variables.named("REPLY"), line);
   for (std::size_t i = 0; i < names.size(); ++i) {
-    const std::string_view field =
-        i + 1 < names.size() ? cutter.next(separators) : cutter.remainder_as_in_bash(separators);
+    const std::string_view field = cutter.take_as_in_bash(separators, i + 1 == names.size());
     if (!is_name(names[i]) || !variables.try_assign(variables.named(names[i]), field))
       return assign_fields_with_care(context, cutter, separators, field, names.subspan(i));
   }

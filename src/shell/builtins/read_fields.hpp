@@ -62,7 +62,17 @@ class FieldCutter {
     return rest_.empty() ? field : whole;
   }
 
-  /// The same, except that of several fields the last loses even blanks that were escaped.
+  /// What bash gives the next of `read`'s names.
+  std::string_view take_as_in_bash(const state::Separators& separators, bool is_last) {
+    if (separators.has_rare_space()) [[unlikely]]
+      return is_last ? remainder_among_rare(separators) : next_among_rare(separators);
+    return is_last ? remainder_as_in_bash(separators) : next(separators);
+  }
+
+ private:
+  using Kind = state::Separators::Kind;
+
+  /// Of several fields the last loses even blanks that were escaped.
   std::string_view remainder_as_in_bash(const state::Separators& separators) {
     if (!Protection::any) return remainder(separators);
     FieldCutter ahead = *this;
@@ -75,8 +85,41 @@ class FieldCutter {
     return whole;
   }
 
- private:
-  using Kind = state::Separators::Kind;
+  /// bash passes a rare space before a field, but not after one, unless it is what ends that.
+  [[gnu::cold]] std::string_view next_among_rare(const state::Separators& separators) {
+    skip_white_space(separators);
+    const std::string_view field(rest_.data(), span_of_field(separators));
+    rest_.remove_prefix(field.size());
+    if (rest_.empty()) return field;
+    const auto end = first_of(rest_, separators);
+    rest_.remove_prefix(end.length);
+    skip_common_space(separators);
+    if (end.kind == Kind::delimiter || rest_.empty()) return field;
+    if (const auto further = first_of(rest_, separators); further.kind == Kind::delimiter) {
+      rest_.remove_prefix(further.length);
+      skip_white_space(separators);
+    }
+    return field;
+  }
+
+  [[gnu::cold]] std::string_view remainder_among_rare(const state::Separators& separators) {
+    skip_common_space(separators);
+    std::string_view whole = rest_;
+    const std::string_view field = next_among_rare(separators);
+    if (rest_.empty()) return field;
+    while (whole.size() > 1 && starts_with_common_space(whole.substr(whole.size() - 1), separators))
+      whole.remove_suffix(1);
+    return whole;
+  }
+
+  bool starts_with_common_space(std::string_view text, const state::Separators& separators) const {
+    return !text.empty() && state::Separators::is_common_space(text[0]) &&
+           first_of(text, separators).kind == Kind::white_space;
+  }
+
+  void skip_common_space(const state::Separators& separators) {
+    while (starts_with_common_space(rest_, separators)) rest_.remove_prefix(1);
+  }
 
   state::Separators::Match first_of(std::string_view text,
                                     const state::Separators& separators) const {

@@ -21,6 +21,7 @@ std::optional<int> parse_open_descriptor(Context& context, std::string_view text
 }
 
 state::Variable* prepare_array(Context& context, std::string_view name, bool clears) {
+  context.expander.fail_command();  // For any refusal that says no more.
   state::Variables& variables = context.state.variables;
   if (!is_name(name)) {
     refuse_name(context, name);

@@ -32,6 +32,11 @@ bool Expander::fail_line() {
   return false;
 }
 
+bool Expander::fail_command() {
+  severity_ = Severity::command;
+  return false;
+}
+
 bool Expander::refuse_readonly(const state::Variable& target) {
   return reject(
       {target.name, state_.rules->bash_messages ? ": readonly variable" : ": is read only"},

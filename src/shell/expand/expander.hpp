@@ -203,6 +203,9 @@ class Expander {
   /// Says that the error just reported ends more than one command. Gives false.
   [[gnu::cold]] bool fail_line();
 
+  /// Says that an error which a built-in has reported ends only that. Gives false.
+  [[gnu::cold]] bool fail_command();
+
   /// Fails only under `set -u`.
   [[gnu::cold]] bool allow_unset(std::string_view name);
 

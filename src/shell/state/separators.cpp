@@ -5,14 +5,16 @@
 
 namespace spry::state {
 
-void Separators::assign(std::string_view text, bool utf8) {
+void Separators::assign(std::string_view text, bool utf8, bool knows_rare_spaces) {
   kinds_ = {};
   text_ = text;
   utf8_ = utf8;
-  has_wide_ = splits_integers_ = false;
+  has_wide_ = has_rare_space_ = splits_integers_ = false;
   for (const char c : text) {
     const auto byte = static_cast<unsigned char>(c);
-    kinds_[byte] = c == ' ' || c == '\t' || c == '\n' ? Kind::white_space : Kind::delimiter;
+    const bool is_rare_space = knows_rare_spaces && c >= '\v' && c <= '\r';
+    has_rare_space_ |= is_rare_space;
+    kinds_[byte] = is_common_space(c) || is_rare_space ? Kind::white_space : Kind::delimiter;
     has_wide_ |= utf8 && byte >= 0x80;
     splits_integers_ |= is_digit(c) || c == '-';
   }

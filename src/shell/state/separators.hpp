@@ -17,8 +17,12 @@ class Separators {
     std::size_t length;  // Of the character, whether or not it separates.
   };
 
-  /// `text` must stay valid until the next call.
-  void assign(std::string_view text, bool utf8);
+  /// `text` must stay valid until the next call. Rare spaces are CR, VT and FF.
+  void assign(std::string_view text, bool utf8, bool knows_rare_spaces);
+
+  /// Whether one of those is white space here.
+  bool has_rare_space() const { return has_rare_space_; }
+  static bool is_common_space(char c) { return c == ' ' || c == '\t' || c == '\n'; }
 
   bool empty() const { return text_.empty(); }
 
@@ -55,6 +59,7 @@ class Separators {
   std::string_view text_;
   bool utf8_ = false;
   bool has_wide_ = false;
+  bool has_rare_space_ = false;
   bool splits_integers_ = false;
 };
 

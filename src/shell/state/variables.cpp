@@ -276,7 +276,8 @@ void Variables::refresh_separators() {
     indirect_separators_.set(value->text());
     value = &indirect_separators_;
   }
-  separators_.assign(value != nullptr ? value->text() : " \t\n", utf8);
+  separators_.assign(value != nullptr ? value->text() : " \t\n", utf8,
+                     settings_.rules->has_special_variables);
   separators_are_stale_ = false;
 }
 
