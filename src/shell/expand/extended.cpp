@@ -36,6 +36,7 @@ class Expansion {
                (subject_.kind == Subject::Kind::at || !part_.quoted)) {
       add_fields(builder);
     } else {
+      is_in_pattern_ = builder.goal() > Builder::Goal::fields;
       builder.add(joined(), origin_of(part_));
     }
     return true;
@@ -136,8 +137,15 @@ class Expansion {
                                                     : Indirection::none;
   }
 
+  bool is_whole_array() const {
+    return subject_.source.variable != nullptr && indirection() != Indirection::keys &&
+           part_.modifier < Modifier::remove_shortest_prefix;
+  }
+
   /// bash joins some lists that it has made or changed as it does "$*", and others only in quotes.
-  bool joins_like_star() const {
+  bool at_uses_separator() const {
+    if (part_.is_tested || part_.is_in_document || is_in_pattern_ || separator().empty())
+      return false;
     const Modifier modifier = part_.modifier;
     if (trims(modifier) || modifier == Modifier::transform ||
         indirection() == Indirection::names_at)
@@ -145,10 +153,14 @@ class Expansion {
     return part_.quoted && (modifier >= Modifier::slice || indirection() == Indirection::keys);
   }
 
+  bool star_uses_separator() const {
+    return !part_.is_in_document || is_whole_array() || indirection() == Indirection::names_star ||
+           is_between(part_.modifier, Modifier::replace_first, Modifier::toggle_all);
+  }
+
   std::string_view joined() {
     const bool uses_separator =
-        !part_.joins_by_spaces &&
-        (subject_.kind == Subject::Kind::star || (joins_like_star() && !separator().empty()));
+        subject_.kind == Subject::Kind::star ? star_uses_separator() : at_uses_separator();
     return join_items(expander_, items_of(expander_, subject_), uses_separator ? separator() : " ");
   }
 
@@ -157,10 +169,7 @@ class Expansion {
     const bool is_star = subject_.kind == Subject::Kind::star;
     if (part_.quoted && items.empty()) builder.note_empty_list();
     if (separator().empty() && is_star && expander_.state().variables.joins_stars) {
-      const bool is_whole_array = subject_.source.variable != nullptr &&
-                                  indirection() != Indirection::keys &&
-                                  part_.modifier < Modifier::remove_shortest_prefix;
-      builder.add_joined(items, "", is_whole_array ? Origin::quoted : Origin::expansion);
+      builder.add_joined(items, "", is_whole_array() ? Origin::quoted : Origin::expansion);
     } else if (separator().empty() && is_star && indirection() >= Indirection::keys) {
       builder.add_joined(items, indirection() == Indirection::keys ? " " : "", Origin::expansion);
     } else if (part_.quoted || separator().empty()) {
@@ -180,6 +189,7 @@ class Expansion {
   Expander& expander_;
   const syntax::Part& part_;
   Subject subject_;
+  bool is_in_pattern_ = false;                 // Or in a replacement.
   const syntax::Word* chosen_word_ = nullptr;  // The default or alternative, if it is the result.
 };
 

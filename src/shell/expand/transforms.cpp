@@ -68,7 +68,8 @@ void to_set_command(Expander& expander, Subject& subject) {
   for (const std::string_view item : items_of(expander, subject))
     words.push_back(reusable(expander, item));
   if (words.size() == 2) return;
-  if (subject.kind == Subject::Kind::at) return become_list(expander, subject, words);
+  if (subject.kind == Subject::Kind::at && expander.state().variables.separators().joiner() == " ")
+    return become_list(expander, subject, words);
   (*subject.items)[0] = expander.arena().copy(concatenate({"set -- ", words[2]}));
   std::copy(words.begin() + 3, words.end(), subject.items->begin() + 1);
 }

@@ -47,6 +47,7 @@ void trim_affix(Expander& expander, Modifier modifier, std::string_view affix,
   if (may_assign(pattern)) text = expander.arena().copy(text);
   // One quoted expansion, as in ${text%"$rest"}, needs no pattern.
   if (pattern.count == 1 && pattern.first->quoted && !is_literal(*pattern.first) &&
+      !(may_split(pattern) && expander.state().rules->parameters_are_a_list) &&
       expander.takes_shortcuts()) {
     const Restore stars(expander.state().variables.joins_stars, true);
     std::string_view affix;

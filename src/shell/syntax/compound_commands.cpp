@@ -2,6 +2,7 @@
 
 #include "base/text.hpp"
 #include "shell/syntax/grammar.hpp"
+#include "shell/syntax/list_marks.hpp"
 
 namespace spry::syntax {
 
@@ -122,7 +123,10 @@ const Node* Grammar::case_clause(Opener opener) {
   }
   auto* node = make<CaseClause>(NodeKind::case_clause, opener.line);
   node->subject = take_word(Role::operand);
-  if (work_.is_bash) node->line = lexer_.end_of_word();
+  if (work_.is_bash) {
+    node->line = lexer_.end_of_word();
+    mark_as_tested(node->subject);
+  }
   skip_to_keyword({Keyword::in_word});
   expect(Keyword::in_word, opener);
   const std::size_t mark = work_.items.size();

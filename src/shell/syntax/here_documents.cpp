@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "shell/syntax/list_marks.hpp"
 #include "shell/syntax/quotations.hpp"
 #include "shell/syntax/word_reader.hpp"
 
@@ -160,16 +161,7 @@ Word read_bash_body(Workspace& work, Input& text) {
   const Restore extglob(work.extglob, true);
   Word word;
   if (work.attempt([&] { word = WordReader(work, text).document(); })) {
-    // There bash joins every list but a whole array by spaces, whatever IFS is.
-    const std::span<Part> parts = work.arena.copy_array(word.parts());
-    for (Part& part : parts) {
-      const bool is_whole_array = part.kind == PartKind::extended &&
-                                  part.extended->subscript != nullptr &&
-                                  part.extended->indirection == Extended::Indirection::none &&
-                                  part.modifier < Modifier::remove_shortest_prefix;
-      part.joins_by_spaces = !is_whole_array;
-    }
-    word.first = parts.data();
+    mark_as_document(word);
     return word;
   }
   auto* part = work.arena.make<Part>();

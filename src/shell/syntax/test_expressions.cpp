@@ -1,6 +1,7 @@
 // The part of Grammar that reads `[[ ]]`.
 
 #include "shell/syntax/grammar.hpp"
+#include "shell/syntax/list_marks.hpp"
 
 namespace spry::syntax {
 namespace {
@@ -89,10 +90,12 @@ const Test* Grammar::test_comparison(Opener opener) {
     test->sign = work_.copy(token().text);
     lexer_.advance();
     test->left = test_operand(opener);
+    mark_as_tested(test->left);
     skip_newlines();
     return test;
   }
   test->left = test_operand(opener);
+  mark_as_tested(test->left);
   if (at(Keyword::close_test) || at(TokenKind::and_if) || at(TokenKind::or_if) ||
       at(TokenKind::close_parenthesis)) {
     test->letter = 'n';
@@ -110,6 +113,7 @@ const Test* Grammar::test_comparison(Opener opener) {
     lexer_.advance();
     test->right = test_operand(opener);
   }
+  mark_as_tested(test->right);
   skip_newlines();
   return test;
 }

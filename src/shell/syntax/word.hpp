@@ -83,8 +83,10 @@ struct Part {
   bool quoted : 1 = false;
   /// It is `$name`, whose name takes in any name bytes that brace expansion puts after it.
   bool lacks_braces : 1 = false;
-  bool opens_quotes : 1 = false;     // It is the first in its double quotes.
-  bool joins_by_spaces : 1 = false;  // If it is a list, whatever IFS is: in bash's here-documents.
+  bool opens_quotes : 1 = false;  // It is the first in its double quotes.
+  /// bash joins lists in other ways in a here-document, and in [[ ]] or the word of `case`.
+  bool is_in_document : 1 = false;
+  bool is_tested : 1 = false;
   Parameter parameter = Parameter::named;
   Modifier modifier = Modifier::none;
   std::uint32_t size = 0;
