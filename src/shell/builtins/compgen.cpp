@@ -66,7 +66,14 @@ class Generator {
     return {context_.state.status, flow};
   }
 
-  void add(Action action) { add_completions(context_, action, word_, names_); }
+  /// Only the names that the shell itself keeps are compared without the word's quotes.
+  void add(Action action) {
+    using enum Action;
+    const bool is_from_system = action == command || action == file || action == directory ||
+                                action == user || action == group || action == service;
+    add_completions(context_, action, is_from_system ? std::string(word_) : without_quotes(word_),
+                    names_);
+  }
 
   void add_pathnames(std::string_view pattern) {
     Arena arena;

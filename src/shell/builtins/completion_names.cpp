@@ -124,7 +124,7 @@ class NameFinder {
         if (is_executable(path) && check_directory(context_, path) != 0) offer(found->name);
       }
     }
-    if (!prefix_.empty()) add_paths(Action::directory);
+    if (!prefix_.empty() && check_directory(context_, std::string(prefix_)) == 0) offer(prefix_);
   }
 
   bool is_executable(const std::string& path) {
@@ -177,7 +177,8 @@ class NameFinder {
       std::string_view line = take_until(rest, '\n');
       line = line.substr(0, line.find('#'));
       if (action != Action::hostname) {
-        offer(line.substr(0, line.find_first_of(": ")));
+        const bool has_tilde = action == Action::user && prefix_.starts_with('~');
+        offer(concatenate({has_tilde ? "~" : "", line.substr(0, line.find_first_of(": "))}));
         continue;
       }
       if (!line.empty() && is_digit(line[0])) take_until(line, ' ');

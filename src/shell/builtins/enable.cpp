@@ -61,7 +61,8 @@ Result run_enable(Context& context, Arguments arguments) {
 
 Result run_bind(Context& context, Arguments /*arguments*/) {
   context.complain({"readline is not supported"});
-  return 1;
+  // In a script bash only warns, since no key would be read.
+  return context.state.options.has(state::Option::interactive) ? 1 : 0;
 }
 
 }  // namespace spry::builtins

@@ -23,64 +23,64 @@ builtin	[NAME [ARGUMENT...]]	Runs a built-in, though a function hides it.
 caller	[DEPTH]	Tells where a call under way was made.
 case	WORD in [PATTERN) COMMANDS ;;]... esac	Chooses commands by pattern.
 cd	[-L | -P [-e]] [FOLDER]	Changes the working directory.
-command	[-p -v -V] NAME [ARGUMENT...]	Runs or describes a command.
+command	[-p] [-v] [-V] NAME [ARGUMENT...]	Runs or describes a command.
 compgen	[OPTION...] [WORD]	Prints the completions of a word.
-complete	[-p -r -D -E -I] [OPTION...] [NAME...]	Keeps or lists rules for completion.
-compopt	[-o OPTION | +o OPTION]... [-D -E -I] [NAME...]	Changes rules for completion.
+complete	[-p] [-r] [-D] [-E] [-I] [OPTION...] [NAME...]	Keeps or lists rules for completion.
+compopt	[-o OPTION | +o OPTION]... [-D] [-E] [-I] [NAME...]	Changes rules for completion.
 continue	[COUNT]	Starts a loop's next turn.
 coproc	[NAME] COMMAND	Starts a job with a pipe each way.
-declare	[-a -A -f -F -g -i -I -l -n -p -r -t -u -x] [NAME[=VALUE]...]	Sets or lists variables and attributes.
-dirs	[-c -l -p -v] [+N | -N]	Lists the stack of directories.
-disown	[-a -h -r] [JOB...]	Forgets jobs.
-echo	[-e -E -n] [TEXT...]	Prints its arguments.
-enable	[-a -n -p -s] [NAME...]	Turns built-ins on or off.
+declare	[-a] [-A] [-f] [-F] [-g] [-i] [-I] [-l] [-n] [-p] [-r] [-t] [-u] [-x] [NAME[=VALUE]...]	Sets or lists variables and attributes.
+dirs	[-c] [-l] [-p] [-v] [+N | -N]	Lists the stack of directories.
+disown	[-a] [-h] [-r] [JOB...]	Forgets jobs.
+echo	[-e] [-E] [-n] [TEXT...]	Prints its arguments.
+enable	[-a] [-n] [-p] [-s] [NAME...]	Turns built-ins on or off.
 eval	[TEXT...]	Runs text as commands.
-exec	[-c -l] [-a NAME] [PROGRAM [ARGUMENT...]]	Replaces the shell, or keeps redirections.
+exec	[-c] [-l] [-a NAME] [PROGRAM [ARGUMENT...]]	Replaces the shell, or keeps redirections.
 exit	[STATUS]	Ends the shell.
-export	[-f -n -p] [NAME[=VALUE]...]	Passes variables or functions to programs.
+export	[-f] [-n] [-p] [NAME[=VALUE]...]	Passes variables or functions to programs.
 false		Fails.
-fc	[-l -n -r -s] [-e EDITOR] [FIRST [LAST]]	Lists, edits or repeats earlier commands.
+fc	[-l] [-n] [-r] [-s] [-e EDITOR] [FIRST [LAST]]	Lists, edits or repeats earlier commands.
 fg	[JOB]	Resumes a job in the foreground.
 for	NAME [in WORD...]; do COMMANDS; done	Repeats commands for each word.
 function	NAME { COMMANDS; }	Defines a function.
 getopts	LETTERS NAME [ARGUMENT...]	Reads the next option.
-hash	[-d -l -r -t] [-p PATH] [NAME...]	Remembers or lists where programs are.
-help	[-d -m -s] [PATTERN...]	Describes built-ins.
-history	[-c] [-d NUMBER] [COUNT] | [-a -n -r -w] [FILE] | [-p -s] TEXT...	Lists or changes the history.
+hash	[-d] [-l] [-r] [-t] [-p PATH] [NAME...]	Remembers or lists where programs are.
+help	[-d] [-m] [-s] [PATTERN...]	Describes built-ins.
+history	[-c] [-d NUMBER] [COUNT] | [-a] [-n] [-r] [-w] [FILE] | [-p] [-s] TEXT...	Lists or changes the history.
 if	COMMANDS; then COMMANDS; [elif ...] [else COMMANDS;] fi	Chooses commands by status.
-jobs	[-l -n -p -r -s] [JOB...] | -x COMMAND...	Lists jobs.
+jobs	[-l] [-n] [-p] [-r] [-s] [JOB...] | -x COMMAND...	Lists jobs.
 kill	[-s SIGNAL | -n NUMBER | -SIGNAL] PID|JOB... | -l [SIGNAL...]	Sends or names signals.
 let	EXPRESSION...	Does arithmetic.
-local	[-a -A -i -I -l -n -p -r -t -u -x] [NAME[=VALUE] | -]...	Gives a function its own variables.
+local	[-a] [-A] [-i] [-I] [-l] [-n] [-p] [-r] [-t] [-u] [-x] [NAME[=VALUE] | -]...	Gives a function its own variables.
 logout	[STATUS]	Ends a login shell.
 mapfile	[-t] [-d END] [-n COUNT] [-O INDEX] [-s COUNT] [-u FD] [-C COMMAND] [-c COUNT] [ARRAY]	Reads lines into an array.
 popd	[-n] [+N | -N]	Takes a directory off the stack.
 printf	[-v NAME] FORMAT [ARGUMENT...]	Prints by a format, which may hold %b, %q, %Q and %(fmt)T.
 pushd	[-n] [+N | -N | FOLDER]	Puts a directory on the stack.
-pwd	[-L -P]	Prints the working directory.
-read	[-e -r -s] [-a ARRAY] [-d END] [-i TEXT] [-n COUNT] [-N COUNT] [-p PROMPT] [-t SECONDS] [-u FD] [NAME...]	Reads a line into variables.
+pwd	[-L] [-P]	Prints the working directory.
+read	[-e] [-r] [-s] [-a ARRAY] [-d END] [-i TEXT] [-n COUNT] [-N COUNT] [-p PROMPT] [-t SECONDS] [-u FD] [NAME...]	Reads a line into variables.
 readarray	[-t] [-d END] [-n COUNT] [-O INDEX] [-s COUNT] [-u FD] [-C COMMAND] [-c COUNT] [ARRAY]	Reads lines into an array.
-readonly	[-a -A -f -p] [NAME[=VALUE]...]	Forbids changes to variables or functions.
+readonly	[-a] [-A] [-f] [-p] [NAME[=VALUE]...]	Forbids changes to variables or functions.
 return	[STATUS]	Ends a function or a sourced file.
 select	NAME [in WORD...]; do COMMANDS; done	Repeats commands for each choice from a menu.
 set	[-abBCeEfhkmnpPtTuvx] [-o NAME] [--] [ARGUMENT...]	Sets options and parameters; + turns an option off.
 shift	[COUNT]	Drops the first parameters.
-shopt	[-o -p -q -s -u] [NAME...]	Sets or lists further options.
+shopt	[-o] [-p] [-q] [-s] [-u] [NAME...]	Sets or lists further options.
 source	FILE [ARGUMENT...]	Runs a file in this shell.
 suspend	[-f]	Stops the shell until it is resumed.
 test	[EXPRESSION]	Tests files, texts and numbers.
 time	[-p] PIPELINE	Reports how long commands take.
 times		Prints the processor time used.
-trap	[-l -p] [[ACTION] CONDITION...]	Sets or lists what is done on signals and events.
+trap	[-l] [-p] [[ACTION] CONDITION...]	Sets or lists what is done on signals and events.
 true		Succeeds.
-type	[-a -f -p -P -t] NAME...	Tells what names mean.
-typeset	[-a -A -f -F -g -i -I -l -n -p -r -t -u -x] [NAME[=VALUE]...]	Sets or lists variables and attributes.
-ulimit	[-a -H -S] [-bcdefiklmnpqrRstuvx] [LIMIT]	Sets or prints limits on resources.
-umask	[-p -S] [MASK]	Sets or prints the mask for new files.
+type	[-a] [-f] [-p] [-P] [-t] NAME...	Tells what names mean.
+typeset	[-a] [-A] [-f] [-F] [-g] [-i] [-I] [-l] [-n] [-p] [-r] [-t] [-u] [-x] [NAME[=VALUE]...]	Sets or lists variables and attributes.
+ulimit	[-a] [-H] [-S] [-bcdefiklmnpqrRstuvx] [LIMIT]	Sets or prints limits on resources.
+umask	[-p] [-S] [MASK]	Sets or prints the mask for new files.
 unalias	[-a] NAME...	Removes aliases.
-unset	[-f -n -v] [NAME...]	Removes variables or functions.
+unset	[-f] [-n] [-v] [NAME...]	Removes variables or functions.
 until	COMMANDS; do COMMANDS; done	Repeats commands while others fail.
-wait	[-f -n] [-p NAME] [PID|JOB...]	Waits for jobs.
+wait	[-f] [-n] [-p NAME] [PID|JOB...]	Waits for jobs.
 while	COMMANDS; do COMMANDS; done	Repeats commands while others succeed.
 )";
 
