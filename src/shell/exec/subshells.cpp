@@ -264,12 +264,19 @@ void Subshells::before_effect() {
   if (Level* level = innermost()) watch(*level);
 }
 
+bool Subshells::make_killable() {
+  before_effect();
+  return signals::outlived() == 0 || innermost() != nullptr;
+}
+
 /// A stage runs ahead of the later ones, so its error would overtake the output that it has given
 /// them. The first time, it lets them catch up.
 void Subshells::before_message(std::uint64_t birth) {
   Level* stage = top_;
-  while (stage != nullptr && !(stage->spec_.is_hurried && stage->spec_.output != nullptr))
-    stage = stage->outer_;
+  for (; stage != nullptr && !(stage->spec_.is_hurried && stage->spec_.output != nullptr);
+       stage = stage->outer_) {
+    if (stage->owns_process_) return;
+  }
   if (stage == nullptr || stage->has_let_output_pass_ || birth > stage->descriptors_.birth ||
       is_reporting_ || !state_.shortcuts().pipeline)
     return;

@@ -172,6 +172,7 @@ class Subshells final : public io::Scheduler {
   void give_way() override;
   void before_effect() override;
   [[gnu::cold]] void before_message(std::uint64_t birth) override;
+  bool make_killable() override;
   void notice_signals() override;
   void need_own_process() override {
     detach_innermost("a subshell uses a file that depends on its process");

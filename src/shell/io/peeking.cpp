@@ -67,16 +67,20 @@ bool Reader::output_joins_messages() {
          one.st_ino == other.st_ino;
 }
 
-/// Whether the pipe's writers have all finished, or do so soon.
+/// Whether the pipe's writers have all finished, or do so soon. May detach.
 bool Reader::await_writers(Stream& stream, std::size_t limit, int patience_ms) {
   const int pipe = stream.descriptor_.get();
-  const bool may_wait = !stream.has_slow_writer_ && !output_joins_messages();
+  if (state::signals::outlived() != 0 && (await_pipe(pipe, 0, 0) & POLLHUP) != 0) return true;
+  const bool may_wait =
+      !stream.has_slow_writer_ && !output_joins_messages() && scheduler_.make_killable();
   const short events = await_pipe(pipe, POLLIN, may_wait ? patience_ms : 0);
   bool has_ended = (events & POLLHUP) != 0;
   for (int turn = 0; may_wait && events == POLLIN && !has_ended && turn < last_bytes_ms; ++turn) {
     if (bytes_in_pipe(pipe) > std::min(limit, nearly_full)) break;
     has_ended = (await_pipe(pipe, 0, 1) & POLLHUP) != 0;
   }
+  // The signal that has ended the writers would have ended the reader too.
+  scheduler_.notice_signals();
   stream.has_slow_writer_ |= !has_ended;
   return has_ended;
 }
@@ -105,7 +109,9 @@ std::optional<std::string_view> Reader::peek_finished(Stream& stream, std::size_
   if (stream.kind_ == Stream::Kind::kernel) {
     if (!stream.is_private_pipe_) return std::nullopt;
     stream.discard_peeked();
-    if (stream.error_ != 0 || !await_writers(stream, limit, patience_ms)) return std::nullopt;
+    if (stream.error_ != 0 || !await_writers(stream, limit, patience_ms) ||
+        !stream.is_private_pipe_)
+      return std::nullopt;
     absorb(stream);
   }
   if (stream.error_ != 0 || stream.unread().size() > limit) return std::nullopt;

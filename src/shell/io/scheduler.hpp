@@ -22,6 +22,10 @@ class Scheduler {
   /// Call before a subshell does what another process could see, and answer with a signal.
   virtual void before_effect() = 0;
 
+  /// Call before a utility waits. False if a signal that would kill the real program could not end
+  /// it.
+  virtual bool make_killable() = 0;
+
   /// Call before an error is reported on the stream that was born at `birth`.
   virtual void before_message(std::uint64_t birth) = 0;
 
