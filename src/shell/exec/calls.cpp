@@ -81,7 +81,7 @@ bool Calls::is_within_funcnest(std::string_view name) {
   Flow flow = Flow::next;
   state.line = function.body_line;
   if (traps.lets_command_run(flow)) flow = walker.run(*function.body, mode);
-  state.line = function.body_line;
+  if (flow != Flow::return_from_call) state.line = function.body_line;
   flow = traps.end_call(flow);
   state.command_traps.reveal(hidden, before);
   return flow;

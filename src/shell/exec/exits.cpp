@@ -35,8 +35,7 @@ Flow Exits::on_failure(bool is_simple) {
   return is_simple && state.redirected_calls > 0 ? await(Place::call) : fail_here();
 }
 
-/// The innermost text undoes nothing if a function is running, but it makes the next one believe
-/// that none is.
+/// Inside a function, the innermost text undoes nothing; any text around that one does.
 Flow Exits::fail_here() {
   const bool is_undone = state.texts.depth > (state.in_function ? 1 : 0);
   if (is_undone) return await(Place::text_without_locals);
@@ -71,14 +70,14 @@ Flow Exits::on_error(Flow failure) {
   }
   if (!state.is_in_subshell() || !has_trap()) return failure;
   if (state.texts.depth > 0) return on_error_in_text();
-  if (!is_inside_text(state)) return failure;
+  if (!state.is_inside_text) return failure;
   fix_status();
   return here();
 }
 
 /// Outside any text, an error undoes all that is under way, even in the shells around this one.
 void Exits::leave_enclosing_commands() {
-  if (!has_trap() || is_inside_text(state)) return;
+  if (!has_trap() || state.is_inside_text) return;
   io.undo_outer_redirections();
   state.command_traps.reveal_all();
   run_without_locals();

@@ -23,26 +23,21 @@ const syntax::Node* last_operand(const syntax::Node& list, bool goes_by_lines) {
   return previous.kind == NodeKind::background && previous.braces == 0 ? nullptr : last;
 }
 
-bool ends_final_body(const state::State& state, const syntax::Simple& command) {
-  const auto& [commands, call_depth, is_of_function] = state.final_body;
-  if (commands == nullptr || call_depth != state.call_depth || command.redirections != nullptr)
-    return false;
-  const int own_braces = is_of_function ? 1 : 0;
-  return commands->braces == own_braces && last_operand(*commands, !is_of_function) == &command &&
-         (commands == &command || command.braces == 0);
-}
-
 }  // namespace
 
-void follow_final_call(state::State& state, const syntax::Simple& call, const syntax::Node& body) {
-  if (!ends_final_body(state, call)) return;
-  const bool has_trap = state.traps.any_active() || state.recent.is_in_trap ||
-                        state.command_traps.is_armed(state::CommandTraps::on_error);
-  state.final_body = {has_trap ? nullptr : &group_of(body), state.call_depth + 1, true};
+bool is_last_of(const state::FinalBody& body, const syntax::Simple& command) {
+  const int own_braces = body.is_of_function ? 1 : 0;
+  if (command.redirections != nullptr || body.commands->braces != own_braces) return false;
+  const syntax::Node* last = last_operand(*body.commands, !body.is_of_function);
+  if (last == nullptr || (last != body.commands && last->braces != 0)) return false;
+  return (last->kind == NodeKind::substituting ? last->as<syntax::Wrapper>().body : last) ==
+         &command;
 }
 
-bool is_final_program(const state::State& state, const syntax::Simple& command) {
-  return state.final_body.is_of_function && ends_final_body(state, command);
+state::FinalBody final_body_of_call(const state::State& state, const syntax::Node& body) {
+  const bool has_trap = state.traps.any_active() || state.recent.is_in_trap ||
+                        state.command_traps.is_armed(state::CommandTraps::on_error);
+  return {has_trap ? nullptr : &group_of(body), state.call_depth + 1, true};
 }
 
 }  // namespace spry::exec

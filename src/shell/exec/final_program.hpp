@@ -7,9 +7,15 @@
 
 namespace spry::exec {
 
-/// Call before `call` runs a function's `body`.
-void follow_final_call(state::State& state, const syntax::Simple& call, const syntax::Node& body);
+bool is_last_of(const state::FinalBody& body, const syntax::Simple& command);
 
-bool is_final_program(const state::State& state, const syntax::Simple& command);
+inline bool ends_final_body(const state::State& state, const syntax::Simple& command) {
+  const state::FinalBody& body = state.final_body;
+  return body.commands != nullptr && body.call_depth == state.call_depth &&
+         is_last_of(body, command);
+}
+
+/// For the call of a function with this `body`, by a command that ends the present final body.
+state::FinalBody final_body_of_call(const state::State& state, const syntax::Node& body);
 
 }  // namespace spry::exec

@@ -57,15 +57,15 @@ inline bool exits_on_failure(const state::State& state) {
   return state.options.has(state::Option::errexit) && !state.is_in_tested_text;
 }
 
-/// Whether this shell, or one that it is a subshell of, is running a text. See state::Texts.
-inline bool is_inside_text(const state::State& state) {
-  return state.trace_depth > 0 || state.options.has(state::Option::command_string);
-}
-
 /// What surrounds the commands of a trap, and in bash those of any text.
 inline Mode mode_of_text(const state::State& state) {
   return state.texts.is_substitution && state.is_in_tested_substitution ? Mode::condition()
                                                                         : Mode();
+}
+
+/// Whether it is all that a stage or a job runs, in bash's dialect.
+inline bool is_whole_stage(const state::State& state, const syntax::Node& node) {
+  return state.whole_stage == &node && node.braces == 0;
 }
 
 /// Whether the shell is on its way out.

@@ -19,7 +19,8 @@ using syntax::NodeKind;
 namespace {
 
 bool is_announced(const syntax::Node& stage, syntax::Nodes stages, const SubshellSpec& spec) {
-  return stages.size() > 1 && stage.kind == NodeKind::simple && !spec.is_background;
+  return (stages.size() > 1 || spec.is_background) && stage.kind == NodeKind::simple &&
+         stage.braces == 0;
 }
 
 bool redirects_input(const syntax::Redirection* each) {
@@ -72,7 +73,8 @@ Mode mode_of_stage(const syntax::Node& whole, const syntax::Node& body, bool is_
 void Pipelines::enter_stage(const syntax::Node& stage, const SubshellSpec& spec) {
   const syntax::Node& command = without_redirections(stage);
   const bool is_subshell = is_in_parentheses(command);
-  state.whole_stage = &stage;
+  const bool is_wrapped = stage.kind == NodeKind::substituting && stage.braces == 0;
+  state.whole_stage = is_wrapped ? stage.as<syntax::Wrapper>().body : &stage;
   state.jobs_keep_input = spec.input != nullptr || (state.jobs_keep_input && !is_subshell);
   const bool is_piped_job = spec.is_background && (spec.input != nullptr || spec.output != nullptr);
   state.skips_exit_trap =
@@ -81,7 +83,7 @@ void Pipelines::enter_stage(const syntax::Node& stage, const SubshellSpec& spec)
 }
 
 void Pipelines::note_redirections(const syntax::Redirected& node, bool is_subshell) {
-  const bool is_stage = state.whole_stage == &node && node.braces == 0;
+  const bool is_stage = is_whole_stage(state, node);
   if (is_stage && !is_subshell) return;
   state.jobs_keep_input = redirects_input(node.redirections) || (is_stage && state.jobs_keep_input);
   if (is_subshell) state.whole_stage = node.body;
@@ -97,7 +99,7 @@ state::Launch Pipelines::launch(const syntax::Node& node, syntax::Nodes stages, 
   std::optional<Subshells::Pin> pin;
   spec.closes_coprocess = true;
   spec.keeps_outer_streams =
-      state.rules->exit_trap_runs_in_place && !spec.is_background && !is_inside_text(state);
+      state.rules->exit_trap_runs_in_place && !spec.is_background && !state.is_inside_text;
   const bool all_are_hurried = spec.is_hurried;
   std::size_t i = 0;
   const auto later_run_in_shell = [&] {
@@ -140,10 +142,11 @@ state::Launch Pipelines::launch(const syntax::Node& node, syntax::Nodes stages, 
 
 /// bash notes a simple stage, and runs the DEBUG trap for it, in the shell itself. False if that
 /// jumps.
-bool Pipelines::announce(syntax::Nodes stages, Flow& flow) {
-  if (stages.size() == 1) return true;
+bool Pipelines::announce(syntax::Nodes stages, Flow& flow, bool is_job) {
+  state.status_before_command = state.status;
+  if (stages.size() == 1 && !is_job) return true;
   for (const syntax::Node* stage : stages) {
-    if (stage->kind != NodeKind::simple) continue;
+    if (stage->kind != NodeKind::simple || stage->braces != 0) continue;
     state.line = stage->line;
     traps.announce(*stage, flow);
     if (flow != Flow::next) return false;
@@ -186,7 +189,7 @@ Flow Pipelines::run(const syntax::Node& node, syntax::Nodes stages, Mode mode) {
   if (state.controls_jobs) {
     spec = {.is_hurried = true, .needs_process = true};
     spec.placement = {0, state.jobs.lend_terminal()};
-  } else if (stages.size() > 1 && state.options.has(state::Shopt::lastpipe)) {
+  } else if (stages.size() > 1 && runs_last_stage_here()) {
     return run_last_stage_here(node, stages, mode);
   }
   const state::Launch started = launch(node, stages, spec, mode);
@@ -220,6 +223,8 @@ Flow Pipelines::run_in_background(const syntax::Wrapper& node, Mode mode) {
       body.kind == NodeKind::pipeline && (body.braces == 0 || !state.rules->has_bash_jobs);
   const syntax::Nodes stages =
       is_piped ? body.as<syntax::Pipeline>().stages : syntax::Nodes(&node.body, 1);
+  if (Flow flow = Flow::next; state.rules->records_commands && !announce(stages, flow, true))
+    return flow;
   const bool is_controlled = state.controls_jobs;
   const bool keeps_input = is_controlled || state.jobs_keep_input;
   const SubshellSpec spec{.reads_nothing = !keeps_input,
@@ -249,8 +254,7 @@ Flow Pipelines::run_new_subshell(const syntax::Node& node, const syntax::Node& b
 Flow Pipelines::run_subshell(const syntax::Wrapper& node, Mode mode) {
   const Restore loops(state.loops,
                       state.rules->parentheses_hide_loops ? state::Loops{} : state.loops);
-  const Restore input(state.jobs_keep_input,
-                      state.jobs_keep_input && state.whole_stage == &node && node.braces == 0);
+  const Restore input(state.jobs_keep_input, state.jobs_keep_input && is_whole_stage(state, node));
   const syntax::Node& body = *node.body;
   const bool is_negated =
       body.kind == NodeKind::negation && body.braces == 0 && state.rules->parentheses_take_negation;
@@ -266,7 +270,7 @@ Flow Pipelines::run_subshell(const syntax::Wrapper& node, Mode mode) {
 
 Flow Pipelines::run_pipeline(const syntax::Pipeline& node, Mode mode) {
   Flow flow = run(node, node.stages, mode);
-  if (state.status != 0 && state.rules->last_parentheses_fail_too &&
+  if (state.status != 0 && state.rules->last_parentheses_fail_too && !runs_last_stage_here() &&
       is_in_parentheses(without_redirections(*node.stages.back())))
     flow = traps.conclude(flow, mode.not_last());
   return traps.conclude(flow, mode);

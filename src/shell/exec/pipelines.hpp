@@ -48,8 +48,11 @@ class Pipelines : PipelinesUses {
   state::Launch launch(const syntax::Node& node, syntax::Nodes stages, SubshellSpec spec, Mode mode,
                        io::StreamRef* rest = nullptr);
   Flow start_job(const syntax::Node& node, syntax::Nodes stages, SubshellSpec spec, Mode mode);
+  bool runs_last_stage_here() const {
+    return state.options.has(state::Shopt::lastpipe) && !state.controls_jobs;
+  }
   Flow run_last_stage_here(const syntax::Node& node, syntax::Nodes stages, Mode mode);
-  bool announce(syntax::Nodes stages, Flow& flow);
+  bool announce(syntax::Nodes stages, Flow& flow, bool is_job = false);
   void record(std::span<const state::Process> stages);
 };
 

@@ -9,6 +9,18 @@ namespace spry::exec {
 
 using state::Flow;
 
+namespace {
+
+bool has_execfail(const state::State& state) {
+  return state.options.has(state::Shopt::execfail) && !state.is_in_subshell();
+}
+
+bool prompts(const state::State& state) {
+  return state.options.has(state::Option::interactive) && state.subshell_depth() == 0;
+}
+
+}  // namespace
+
 /// A shell that takes this one's place is to have the same SHLVL.
 void Programs::change_shell_level(int change) {
   state::Variable& variable = state_.variables["SHLVL"];
@@ -38,11 +50,15 @@ Flow Programs::try_replacement(const Program& program) {
                                            path.substr(path.starts_with("./") ? 2 : 0)}))
                         .data();
   }
-  return start_shell_or_program(program, location, Role::replacement);
+  const Flow flow = start_shell_or_program(program, location, Role::replacement);
+  // bash has let go of its traps by then, and takes them back only if it is to go on.
+  state_.skips_exit_trap |=
+      state_.rules->exit_trap_runs_in_place && !has_execfail(state_) && !prompts(state_);
+  return flow;
 }
 
 Flow Programs::replace_shell(const Program& program) {
-  const bool goes_on = state_.options.has(state::Shopt::execfail) && !state_.is_in_subshell();
+  const bool goes_on = has_execfail(state_);
   // A program that fails to start leaves the subshell to run its EXIT trap, and one that starts
   // does not.
   if (state_.traps.any_active() || goes_on)
@@ -52,9 +68,7 @@ Flow Programs::replace_shell(const Program& program) {
   if (try_replacement(program) != Flow::next) return Flow::exit;
   if (lowers) change_shell_level(1);
   if (goes_on) return Flow::next;
-  const bool prompts =
-      state_.options.has(state::Option::interactive) && state_.subshell_depth() == 0;
-  return prompts ? Flow::error : Flow::exit;
+  return prompts(state_) ? Flow::error : Flow::exit;
 }
 
 }  // namespace spry::exec

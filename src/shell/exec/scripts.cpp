@@ -49,10 +49,13 @@ std::string lead_of(const syntax::SyntaxError& error, const state::Rules& rules)
 class OpenText {
  public:
   OpenText(state::State& state, io::Table& io)
-      : depth_(state.texts.depth, state.texts.depth + 1), redirections_(io) {}
+      : depth_(state.texts.depth, state.texts.depth + 1),
+        is_inside_(state.is_inside_text, true),
+        redirections_(io) {}
 
  private:
   Restore<std::uint32_t> depth_;
+  Restore<bool> is_inside_;
   io::RedirectionScope redirections_;
 };
 
@@ -98,6 +101,11 @@ bool Scripts::may_use_cache() const {
   return !any() && !state.options.has(Option::verbose) && state.variables.shortcuts().interpreter;
 }
 
+void Scripts::echo(std::string_view text) {
+  const bool ends_line = state.rules->verbose_shows_evals && !text.empty() && !text.ends_with('\n');
+  io.write(STDERR_FILENO, concatenate({text, ends_line ? "\n" : ""}));
+}
+
 /// `unit` is used again unless something still needs it. `known` is null if nothing is cached.
 syntax::Parser::Result Scripts::parse_next(syntax::Parser& parser, Ref<syntax::Unit>& unit,
                                            KnownFile* known, bool echoes) {
@@ -116,7 +124,7 @@ syntax::Parser::Result Scripts::parse_next(syntax::Parser& parser, Ref<syntax::U
   if (echoes || known != nullptr) parser.keep_text(true);
   const std::uint32_t line = parser.line();
   const syntax::Parser::Result result = parser.next(unit->arena);
-  if (echoes) io.write(STDERR_FILENO, parser.last_text());
+  if (echoes) echo(parser.last_text());
   if (parser.has_warning()) [[unlikely]]
     write_diagnostic(parser.error());
   if (known != nullptr && result.command != nullptr)
@@ -203,7 +211,7 @@ Flow Scripts::run_all(syntax::Parser& parser, const Input& input, Mode mode) {
 Flow Scripts::run_command_string(std::string_view text) {
   syntax::TextSource source(text);
   syntax::Parser parser(source, parser_options(false));
-  const Restore string(state.texts.depth, 1);
+  const OpenText open(state, io);
   const Flow flow =
       run_all(parser, {}, state.options.has(Option::interactive) ? Mode() : Mode().last());
   if (flow == Flow::error && state.status == 1 && !exits_on_failure(state))

@@ -55,6 +55,7 @@ class Scripts final : syntax::AliasLookup, ScriptsUses {
 
   void follow_options(syntax::ParserOptions& options) const;
   bool may_use_cache() const;
+  [[gnu::cold]] void echo(std::string_view text);
   [[gnu::cold]] Flow after_syntax_error(syntax::Parser& parser);
   Flow after_command(Flow flow) const;
   std::optional<Flow> run_file(const char* path, Mode mode, const Arguments* sourced_with);

@@ -181,7 +181,7 @@ Flow SimpleCommands::run_locals(const syntax::Simple& node, Mode mode) {
   if (!state.rules->records_commands) return flow;
   if (flow == Flow::exit && node.redirections != nullptr) return exits.after_redirected_call(flow);
   if (flow == Flow::next && has_traps(state) && !words.empty() && target.is_program() &&
-      (mode.is_alone() || is_final_program(state, node)))
+      (mode.is_alone() || (state.final_body.is_of_function && ends_final_body(state, node))))
     return exits.without_traps();
   state.record_last_argument(words.empty() ? "" : words.back());
   return flow;
@@ -221,10 +221,12 @@ Flow SimpleCommands::run_locals(const syntax::Simple& node, Mode mode) {
   running.mode = mode;
   if (order == Order::last && !assign_and_trace()) return traps.fail_expansion();
   if (order == Order::rehearsed) prefixes.repeat();
-  if (target.builtin != nullptr && target.builtin->has(Builtin::is_exec))
+  if ((target.builtin != nullptr && target.builtin->has(Builtin::is_exec)) ||
+      (!is_program && is_whole_stage(state, node)))
     io.keep_redirections(redirections.mark());
+  const bool is_redirected = io.redirection_mark() != redirections.mark();
   const Restore calls_inside(state.redirected_calls,
-                             state.redirected_calls + (node.redirections != nullptr ? 1 : 0));
+                             state.redirected_calls + (is_redirected ? 1 : 0));
   const Flow flow = dispatch(target, arguments, mode, node);
   if (keeps_locals(state, flow)) prefixes.keep();
   return exits.leave(redirections, flow);
@@ -235,8 +237,9 @@ Flow SimpleCommands::dispatch(const Target& target, Arguments arguments, Mode mo
   if (target.builtin != nullptr || target.is_function) subshells.before_shell_code();
   if (target.builtin != nullptr) return run_builtin(target, arguments, mode, node);
   if (target.is_function) {
-    if (mode.is_last() || state.final_body.is_of_function) [[unlikely]]
-      follow_final_call(state, node, *target.command->function().body);
+    if (!ends_final_body(state, node)) return calls.call(*target.command, arguments, mode);
+    const Restore last(state.final_body,
+                       final_body_of_call(state, *target.command->function().body));
     return calls.call(*target.command, arguments, mode);
   }
   if (arguments.empty()) {
@@ -271,8 +274,8 @@ Flow SimpleCommands::dispatch(const Target& target, Arguments arguments, Mode mo
 Flow SimpleCommands::run_builtin(const Target& target, Arguments arguments, Mode mode,
                                  const syntax::Simple& node) {
   running.mode = mode.not_last();
-  if (state.whole_stage == &node && node.braces == 0) [[unlikely]] {
-    // In bash an eval that is a whole stage or job is never tested, and `set -e` ends it with 1.
+  if (is_whole_stage(state, node)) [[unlikely]] {
+    // In bash the commands that it runs are then never tested, and `set -e` ends it with 1.
     running.mode = {};
     state.status_after_error = 1;
   }

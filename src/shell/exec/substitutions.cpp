@@ -124,6 +124,7 @@ std::string Substitutions::expand_text(std::string_view text, bool runs_commands
 Mode Substitutions::enter_body(const syntax::Node* commands, Mode outer) {
   ++state.trace_depth;
   state.texts = {1, true};
+  state.is_inside_text = true;
   if (state.rules->final_programs_drop_traps) state.final_body = {commands, state.call_depth};
   state.job_view.hides_ended = true;
   state.is_in_tested_substitution |= state.rules->subshells_inherit_testing && outer.is_tested();

@@ -31,7 +31,7 @@ std::string Tracer::prompt() {
   if (!state.rules->traces_in_detail) return substitutions.expand_text(text, is_trusted);
   const std::string shown = substitutions.expand_text(decode_prompt(state, text), is_trusted);
   std::string depth;
-  for (std::uint32_t i = 0; i < state.trace_depth && !shown.empty(); ++i) {
+  for (int i = 0; i < state.trace_depth && !shown.empty(); ++i) {
     depth.append(shown, 0, utf8::decode(shown).length);
   }
   return depth + shown;

@@ -86,10 +86,14 @@ bool TrapRunner::run_debug_trap(Flow& flow) {
   return false;
 }
 
-Flow TrapRunner::run_return_trap() {
+/// The action does not see the status that `return` gives.
+Flow TrapRunner::run_return_trap(Flow ending) {
   if ((state.command_traps.running & CommandTraps::bit(CommandTraps::on_debug)) != 0)
     return Flow::next;
+  const int status = state.status;
+  if (ending == Flow::return_from_call) state.status = state.status_before_command;
   const Flow flow = run_command_trap(CommandTraps::on_return);
+  if (flow == Flow::next) state.status = status;
   return flow == Flow::return_from_call ? Flow::next : flow;
 }
 
@@ -102,7 +106,8 @@ bool TrapRunner::is_interrupted() {
 
 void TrapRunner::die_after_exit_trap(int signal) {
   signals::take(signal);
-  run_exit_trap();
+  state.status = state.status_before_command;
+  run_exit_trap(false);
   end_process(state, io, signal);
 }
 
@@ -127,13 +132,17 @@ Flow TrapRunner::handle_signals() {
   return Flow::next;
 }
 
-void TrapRunner::run_exit_trap() {
+void TrapRunner::run_exit_trap(bool has_stopped_reading) {
   if (state.traps.action(state::Traps::on_exit) == nullptr || state.is_exiting ||
       state.skips_exit_trap)
     return;
   const Restore loops(state.loops, state::Loops{});
   if (!state.is_undoable()) signals::catch_fatal(false);
   state.is_exiting = true;
+  if (has_stopped_reading) {
+    state.trace_depth =
+        state.is_in_subshell() ? state.trace_depth - static_cast<int>(state.texts.depth) : -1;
+  }
   run_trap(state::Traps::on_exit);
 }
 

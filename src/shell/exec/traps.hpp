@@ -37,6 +37,7 @@ class TrapRunner : TrapRunnerUses {
   /// In bash, what precedes a command: notes it for BASH_COMMAND, and runs the DEBUG trap.
   /// False if the command is to be skipped, and then `flow` says how to go on.
   bool announce(const syntax::Node& command, Flow& flow, const syntax::Word* clause = nullptr) {
+    state.status_before_command = state.status;
     note_command(command, clause);
     return lets_command_run(flow);
   }
@@ -54,8 +55,8 @@ class TrapRunner : TrapRunnerUses {
 
   /// What ends a function or a dot script, while it is still the running one. Takes a `return`.
   Flow end_call(Flow flow) {
-    if (flow == Flow::return_from_call) flow = Flow::next;
-    return flow == Flow::next && state.command_traps.any_armed() ? run_return_trap() : flow;
+    if (flow != Flow::next && flow != Flow::return_from_call) return flow;
+    return state.command_traps.any_armed() ? run_return_trap(flow) : Flow::next;
   }
 
   /// An ERR trap does not run for the very command that has set it.
@@ -67,13 +68,14 @@ class TrapRunner : TrapRunnerUses {
   /// Whether SIGINT should take an interactive shell back to its prompt.
   bool is_interrupted();
 
-  void run_exit_trap();
+  /// Unless a signal ends the shell, it has stopped reading, which shows in the depth of traces.
+  void run_exit_trap(bool has_stopped_reading = true);
 
  private:
   Flow handle_signals();
   [[noreturn, gnu::cold]] void die_after_exit_trap(int signal);
   Flow after_failure(bool is_simple);
-  Flow run_return_trap();
+  Flow run_return_trap(Flow ending);
   bool run_debug_trap(Flow& flow);
   Flow run_trap(int condition);
   Flow run_command_trap(state::CommandTraps::Event event, int* own_status = nullptr);

@@ -1,5 +1,6 @@
 #include "shell/exec/walker.hpp"
 
+#include "base/restore.hpp"
 #include "base/stack_guard.hpp"
 #include "shell/exec/calls.hpp"
 #include "shell/exec/conditions.hpp"
@@ -161,10 +162,20 @@ Flow Walker::run_case_items(const syntax::CaseClause& node, std::string_view sub
   return Flow::next;
 }
 
+/// bash times parentheses from inside, so their redirections take the report.
 Flow Walker::run_timed(const syntax::Timed& node, Mode mode) {
+  const syntax::Node& body = *node.body;
+  if (body.kind != NodeKind::redirected || body.braces != 0 ||
+      !is_in_parentheses(*body.as<syntax::Redirected>().body))
+    return run_and_report(body, mode.not_last(), node.is_portable);
+  const Restore inside(timed_parentheses_, &node);
+  return run(body, mode.not_last());
+}
+
+Flow Walker::run_and_report(const syntax::Node& body, Mode mode, bool is_portable) {
   const Stopwatch stopwatch;
-  const Flow flow = run(*node.body, mode.not_last());
-  stopwatch.report(state, io, node.is_portable);
+  const Flow flow = run(body, mode);
+  stopwatch.report(state, io, is_portable);
   return flow;
 }
 
@@ -174,8 +185,8 @@ Flow Walker::run_timed(const syntax::Timed& node, Mode mode) {
   const bool is_subshell = is_in_parentheses(*node.body);
   if (is_subshell) {
     if (!pipelines.serves_as_subshell(mode)) return pipelines.run_new_subshell(node, node, mode);
-    undo = Undo::never;
   }
+  if (is_subshell || is_whole_stage(state, node)) undo = Undo::never;
   state.line = node.line;
   conditions.begin_head();
   if (state.rules->jobs_keep_redirected_input) pipelines.note_redirections(node, is_subshell);
@@ -186,6 +197,9 @@ Flow Walker::run_timed(const syntax::Timed& node, Mode mode) {
     if (result == Redirecting::done) {
       if (undo == Undo::afterwards) return exits.leave(scope, run(*node.body, mode.not_last()));
       io.keep_redirections(scope.mark());
+      if (timed_parentheses_ != nullptr && timed_parentheses_->body == &node)
+        return run_and_report(*node.body, mode.not_last().spared(),
+                              timed_parentheses_->is_portable);
       return run(*node.body, is_subshell ? mode.last().alone() : mode.last());
     }
     state.status = state.rules->expansion_error_status;

@@ -41,6 +41,9 @@ class Walker : WalkerUses {
   Flow run_case_items(const syntax::CaseClause& node, std::string_view subject, std::size_t index,
                       Mode mode);
   [[gnu::cold]] Flow run_timed(const syntax::Timed& node, Mode mode);
+  Flow run_and_report(const syntax::Node& body, Mode mode, bool is_portable);
+
+  const syntax::Timed* timed_parentheses_ = nullptr;
 };
 
 }  // namespace spry::exec

@@ -140,6 +140,7 @@ class Rules {
   /// A stage or job runs its EXIT trap only if it is a simple command, `( )` or `{ }`.
   const bool compound_stages_skip_exit_trap = bash_;
   /// A job in a pipeline, or after a compound command whose input is redirected, keeps its input.
+  /// The redirections of a whole stage or job are never undone.
   const bool jobs_keep_redirected_input = bash_;
   /// How jobs are numbered, named and listed, and which deaths are announced.
   const bool has_bash_jobs = bash_;

@@ -103,13 +103,14 @@ struct PlainSettings {
   std::string_view imported_ps4;        // As it came from the environment.
   std::string_view command_string;      // The operand of -c.
   std::uint32_t call_depth = 0;         // Functions, dot scripts, evals and traps under way.
-  std::uint32_t trace_depth = 0;        // Evals, dot scripts, traps and substitutions under way.
+  int trace_depth = 0;                  // Evals, dot scripts, traps and substitutions under way.
   std::uint32_t redirected_calls = 0;   // Functions and built-ins under way with redirections.
   std::size_t outermost_scope = 0;      // Of variables, in this shell.
   bool is_exiting = false;              // Its EXIT trap has begun.
   bool skips_exit_trap = false;
   std::int8_t status_after_error = -1;  // Of this subshell, if bash fixes it; also for `set -e`.
   Texts texts;
+  bool is_inside_text = false;  // This shell, or one that it is a subshell of, is running a text.
   FinalBody final_body;
   bool is_in_tested_text = false;  // Of an eval or a dot script, where bash suspends `set -e`.
   bool is_in_tested_substitution = false;
@@ -118,6 +119,7 @@ struct PlainSettings {
   bool in_function = false;
   bool has_started_jobs = false;  // In this very shell or subshell.
   bool controls_jobs = false;     // `set -m` is in force, and was set in this very shell.
+  int status_before_command = 0;  // In bash, `$?` when the running command began.
   int status_before_trap = -1;    // What a plain `exit` gives in a trap action; -1 outside one.
 
   std::uint32_t trap_call_depth = 0;          // `call_depth` directly inside that action.
