@@ -23,7 +23,9 @@ auto run_as_tested_text(state::State& state, Mode mode, Run run) {
   const CommandTraps before = state.command_traps;
   state.command_traps.hide(CommandTraps::bit(CommandTraps::on_error));
   const auto result = run(mode_of_text(state));
-  state.command_traps.reinstate(CommandTraps::on_error, before);
+  const bool ends_subshell =
+      result == Flow::return_from_call && state.frame == state.subshell_frame;
+  if (!ends_subshell) state.command_traps.reinstate(CommandTraps::on_error, before);
   return result;
 }
 

@@ -95,18 +95,19 @@ struct PlainSettings {
   std::uint32_t line = 0;
   Loops loops;
   JobView job_view;
-  const Frame* frame = nullptr;         // The innermost.
-  std::uint64_t disabled_builtins = 0;  // By their places in the table.
-  std::string_view shell_name;          // $0
-  pid_t shell_pid = 0;                  // $$; 0 in a nested shell.
-  std::uint32_t shell_depth = 0;        // The subshell depth at which this shell started.
-  std::string_view imported_ps4;        // As it came from the environment.
-  std::string_view command_string;      // The operand of -c.
-  std::uint32_t call_depth = 0;         // Functions, dot scripts, evals and traps under way.
-  int trace_depth = 0;                  // Evals, dot scripts, traps and substitutions under way.
-  std::uint32_t redirected_calls = 0;   // Functions and built-ins under way with redirections.
-  std::size_t outermost_scope = 0;      // Of variables, in this shell.
-  bool is_exiting = false;              // Its EXIT trap has begun.
+  const Frame* frame = nullptr;           // The innermost.
+  const Frame* subshell_frame = nullptr;  // The innermost when this subshell began.
+  std::uint64_t disabled_builtins = 0;    // By their places in the table.
+  std::string_view shell_name;            // $0
+  pid_t shell_pid = 0;                    // $$; 0 in a nested shell.
+  std::uint32_t shell_depth = 0;          // The subshell depth at which this shell started.
+  std::string_view imported_ps4;          // As it came from the environment.
+  std::string_view command_string;        // The operand of -c.
+  std::uint32_t call_depth = 0;           // Functions, dot scripts, evals and traps under way.
+  int trace_depth = 0;                    // Evals, dot scripts, traps and substitutions under way.
+  std::uint32_t redirected_calls = 0;     // Functions and built-ins under way with redirections.
+  std::size_t outermost_scope = 0;        // Of variables, in this shell.
+  bool is_exiting = false;                // Its EXIT trap has begun.
   bool skips_exit_trap = false;
   std::int8_t status_after_error = -1;  // Of this subshell, if bash fixes it; also for `set -e`.
   Texts texts;

@@ -55,6 +55,7 @@ Checkpoint::Checkpoint(State& state)
   state.controls_jobs = state.has_started_jobs = state.is_exiting = state.skips_exit_trap = false;
   state.status_after_error = -1;
   state.texts = {};
+  state.subshell_frame = state.frame;
   state.status_before_trap = -1;
   state.running_traps = 0;
   state.redirected_calls = 0;
