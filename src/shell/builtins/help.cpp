@@ -92,7 +92,7 @@ struct Topic {
   std::string form() const { return concatenate({name, operands.empty() ? "" : " ", operands}); }
 };
 
-std::vector<Topic> all_topics() {
+[[gnu::cold]] std::vector<Topic> all_topics() {
   std::string_view rest = topics;
   const auto take_until = [&](char end) {
     const std::string_view field = rest.substr(0, rest.find(end));
@@ -158,7 +158,7 @@ std::vector<std::string_view> help_topics() {
   return names;
 }
 
-Result run_help(Context& context, Arguments arguments) {
+[[gnu::cold]] Result run_help(Context& context, Arguments arguments) {
   OptionReader options(context, arguments, "dms");
   const char style = options.last();
   if (options.failed()) return state::status_error;

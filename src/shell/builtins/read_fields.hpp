@@ -63,7 +63,8 @@ class FieldCutter {
   }
 
   /// What bash gives the next of `read`'s names.
-  std::string_view take_as_in_bash(const state::Separators& separators, bool is_last) {
+  [[gnu::always_inline]] std::string_view take_as_in_bash(const state::Separators& separators,
+                                                          bool is_last) {
     if (separators.has_rare_space()) [[unlikely]]
       return is_last ? remainder_among_rare(separators) : next_among_rare(separators);
     return is_last ? remainder_as_in_bash(separators) : next(separators);

@@ -5,6 +5,6 @@
 namespace spry::builtins {
 
 /// bash's `history` in a script, whose list holds only what that built-in has put there.
-Result run_script_history(Context& context, Arguments arguments);
+[[gnu::cold]] Result run_script_history(Context& context, Arguments arguments);
 
 }  // namespace spry::builtins

@@ -66,7 +66,6 @@ bool assign_integer(Expander& expander, const Reference& target, std::string_vie
 [[gnu::noinline]] bool assign_word(Expander& expander, const syntax::Assignment& assignment) {
   Variable& variable = expander.variable(assignment);
   const syntax::Word& word = assignment.value;
-  const UnsplitScope unsplit(expander.state().variables, word);
   std::string_view text;
   if (assignment.appends && is_variable(shape_of(word)) &&
       &expander.variable(*word.first) != &variable && word.first->variable->value().is_set() &&
@@ -82,7 +81,6 @@ bool assign_integer(Expander& expander, const Reference& target, std::string_vie
 
 [[gnu::noinline]] bool assign_number(Expander& expander, Variable& variable,
                                      const syntax::Expression& expression) {
-  const UnsplitScope unsplit(expander.state().variables);
   std::int64_t number = 0;
   return evaluate(expander, expression, number) && expander.assign(variable, number);
 }
@@ -107,6 +105,29 @@ bool assign_integer(Expander& expander, const Reference& target, std::string_vie
   return assign_text(expander, target, value.text(digits), assignment.appends);
 }
 
+[[gnu::always_inline]] inline bool assign_scalar(Expander& expander,
+                                                 const syntax::Assignment& assignment) {
+  const syntax::Word& word = assignment.value;
+  Variable* const variable = assignment.variable;
+  if (variable == nullptr || assignment.appends) return assign_word(expander, assignment);
+  const auto shape = static_cast<Shape>(word.shape & WordFacts::shape);
+  if (shape == Shape::arithmetic)
+    return assign_number(expander, *variable, *word.first->expression);
+  if (shape == Shape::constant && word.count == 1)
+    return expander.assign(*variable, word.first->text());
+  if (is_variable(shape) && word.first->variable != nullptr) {
+    const state::Value& value = word.first->variable->value();
+    if (std::int64_t number = 0; value.holds_integer() && value.integer(number))
+      return expander.assign(*variable, number);
+  }
+  return assign_word(expander, assignment);
+}
+
+[[gnu::noinline]] bool assign_unsplit(Expander& expander, const syntax::Assignment& assignment) {
+  const UnsplitScope unsplit(expander.state().variables, assignment.value);
+  return assign_scalar(expander, assignment);
+}
+
 }  // namespace
 
 [[gnu::noinline]] bool Expander::assign_with_care(Variable& target, std::string_view text) {
@@ -121,20 +142,8 @@ bool assign_integer(Expander& expander, const Reference& target, std::string_vie
 bool assign(Expander& expander, const syntax::Assignment& assignment) {
   if (assignment.subscript != nullptr) return assign_element(expander, assignment);
   if (assignment.array != nullptr) return assign_list(expander, assignment);
-  const syntax::Word& word = assignment.value;
-  Variable* const variable = assignment.variable;
-  if (variable == nullptr || assignment.appends) return assign_word(expander, assignment);
-  const auto shape = static_cast<Shape>(word.shape & WordFacts::shape);
-  if (shape == Shape::arithmetic)
-    return assign_number(expander, *variable, *word.first->expression);
-  if (is_variable(shape) && word.first->variable != nullptr) {
-    const state::Value& value = word.first->variable->value();
-    if (std::int64_t number = 0; value.holds_integer() && value.integer(number)) {
-      expander.state().variables.joins_stars = false;
-      return expander.assign(*variable, number);
-    }
-  }
-  return assign_word(expander, assignment);
+  return expander.state().rules->parameters_are_a_list ? assign_unsplit(expander, assignment)
+                                                       : assign_scalar(expander, assignment);
 }
 
 bool assign_text(Expander& expander, Variable& variable, std::string_view value, bool appends) {

@@ -1,5 +1,6 @@
 #include "shell/expand/parameters.hpp"
 
+#include "base/function_ref.hpp"
 #include "base/restore.hpp"
 #include "shell/expand/extended.hpp"
 #include "shell/expand/modifiers.hpp"
@@ -43,9 +44,18 @@ const state::Value* owner_of(const Part& part) {
   return part.parameter == Parameter::named ? &part.variable->value() : nullptr;
 }
 
-/// What Variables::joins_stars is inside the part's operand.
-bool operand_joins_stars(state::Variables& variables, const Part& part) {
-  return part.quoted || assigns_default(part.modifier) || !variables.separators().joiner().empty();
+/// Whether Variables::joins_stars could matter inside it.
+bool may_meet_star(const Expander& expander, const syntax::Word& operand) {
+  return expander.state().rules->parameters_are_a_list && shape_of(operand) == Shape::general;
+}
+
+/// Runs `expand` with that as bash has it inside the part's operand.
+[[gnu::noinline]] bool within_operand(Expander& expander, const Part& part,
+                                      FunctionRef<bool()> expand) {
+  state::Variables& variables = expander.state().variables;
+  const Restore stars(variables.joins_stars, part.quoted || assigns_default(part.modifier) ||
+                                                 !variables.separators().empty());
+  return expand();
 }
 
 /// Carries out ${v-w}, ${v=w} or ${v?w} for a parameter that is missing.
@@ -207,20 +217,22 @@ bool parameter_text(Expander& expander, const Part& part, std::string_view& resu
 
 bool operand_text(Expander& expander, const Part& part, const syntax::Word& operand,
                   std::string_view& result) {
-  state::Variables& variables = expander.state().variables;
-  const Restore stars(variables.joins_stars, operand_joins_stars(variables, part));
-  if (!expander.text(operand, result)) return false;
+  if (shape_of(operand) == Shape::constant) return expander.text(operand, result);
+  const auto expand = [&] { return expander.text(operand, result); };
+  if (!(may_meet_star(expander, operand) ? within_operand(expander, part, expand) : expand()))
+    return false;
   result = expander.arena().copy(result);
   return true;
 }
 
 bool add_operand(Expander& expander, const Part& part, const syntax::Word& operand,
                  Builder& builder) {
-  if (part.quoted || insists_on_field(operand)) builder.keep_field();
-  state::Variables& variables = expander.state().variables;
-  const Restore stars(variables.joins_stars, operand_joins_stars(variables, part));
+  // In POSIX, anything quoted makes a field by itself.
+  if (part.quoted || (expander.state().rules->parameters_are_a_list && insists_on_field(operand)))
+    builder.keep_field();
   const Restore inside(builder.is_in_operand, true);
-  return expander.add_parts(operand.parts(), builder, Origin::expansion);
+  const auto add = [&] { return expander.add_parts(operand.parts(), builder, Origin::expansion); };
+  return may_meet_star(expander, operand) ? within_operand(expander, part, add) : add();
 }
 
 [[gnu::noinline]] bool add_parameter(Expander& expander, const Part& part, Builder& builder) {

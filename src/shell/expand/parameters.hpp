@@ -11,7 +11,7 @@ namespace spry::expand {
 bool parameter_text(Expander& expander, const syntax::Part& part, std::string_view& result);
 bool add_parameter(Expander& expander, const syntax::Part& part, Builder& builder);
 
-/// The w of ${v-w}, ${v=w} or ${v+w}, in the arena.
+/// The w of ${v-w}, ${v=w} or ${v+w}. It lasts as long as the arena's temporaries.
 bool operand_text(Expander& expander, const syntax::Part& part, const syntax::Word& operand,
                   std::string_view& result);
 
