@@ -5,6 +5,7 @@
 
 #include "shell/exec/tracing.hpp"
 #include "shell/expand/assignments.hpp"
+#include "shell/expand/unsplit.hpp"
 
 namespace spry::exec {
 
@@ -47,6 +48,8 @@ bool Prefixes::assign_apart(const syntax::Assignment& assignment) {
         {"`", assignment.name, "[", assignment.subscript->source, "]': not a valid identifier"});
     return true;
   }
+  std::optional<expand::UnsplitScope> unsplit;
+  if (assignment.value.count > 0) unsplit.emplace(state.variables);
   std::string_view text;
   if (!expander_.text(assignment.value, text)) return false;
   if (tracer_.wants_detail()) {

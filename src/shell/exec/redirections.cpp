@@ -9,6 +9,7 @@
 
 #include "shell/expand/assignments.hpp"
 #include "shell/expand/coprocess.hpp"
+#include "shell/expand/unsplit.hpp"
 #include "shell/io/sockets.hpp"
 #include "sys/error.hpp"
 
@@ -189,8 +190,9 @@ Redirecting Redirector::carry_out(const Step& step) {
 Redirecting Redirector::expand_target(const syntax::Redirection& redirection,
                                       std::string_view& word) {
   const syntax::Word& target = redirection.target;
-  if (!state.rules->redirections_are_split || redirection.kind == Kind::here_document ||
-      redirection.kind == Kind::here_string) {
+  std::optional<expand::UnsplitScope> unsplit;
+  if (redirection.kind == Kind::here_string) unsplit.emplace(state.variables);
+  if (!state.rules->redirections_are_split || redirection.kind == Kind::here_document || unsplit) {
     return expander.text(target, word) ? Redirecting::done : Redirecting::expansion_failed;
   }
   expand::Expander::FieldList fields(expander);

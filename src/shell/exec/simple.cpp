@@ -252,7 +252,7 @@ Flow SimpleCommands::dispatch(const Target& target, Arguments arguments, Mode mo
   }
   const Program program{arguments, target.command, target.path, &node, expander.unit};
   if (state.rules->has_call_hooks && try_not_found_handler(program)) return Flow::next;
-  return programs.run(program, mode.is_last() && !has_traps(state));
+  return programs.run(program, mode.is_last() && (mode.is_alone() || !has_traps(state)));
 }
 
 /// True if bash's command_not_found_handle has run, in a subshell, in the program's place.

@@ -6,6 +6,7 @@
 #include "shell/exec/regex_matching.hpp"
 #include "shell/exec/tracing.hpp"
 #include "shell/expand/arithmetic.hpp"
+#include "shell/expand/unsplit.hpp"
 
 namespace spry::exec {
 namespace {
@@ -24,6 +25,7 @@ class TestEvaluator {
         is_traced_(tracer.wants_detail()) {}
 
   Flow run(const Test& test) {
+    const expand::UnsplitScope unsplit(state_.variables);
     if (const int status = evaluate(test, false); status != stopped) state_.status = status;
     return flow_;
   }

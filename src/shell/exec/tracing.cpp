@@ -11,6 +11,7 @@
 #include "shell/exec/substitutions.hpp"
 #include "shell/expand/arithmetic.hpp"
 #include "shell/expand/assignments.hpp"
+#include "shell/expand/unsplit.hpp"
 #include "shell/syntax/listing.hpp"
 
 namespace spry::exec {
@@ -103,7 +104,9 @@ bool Tracer::assign(const syntax::Assignment& assignment) {
     return expand::assign(expander, assignment);
   }
   std::string_view value;
-  if (!expander.text(assignment.value, value)) return false;
+  if (const expand::UnsplitScope unsplit(state.variables, assignment.value);
+      !expander.text(assignment.value, value))
+    return false;
   value = expander.arena().copy(value);
   const auto* subscript = assignment.subscript;
   show_assignment(

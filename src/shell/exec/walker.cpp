@@ -11,6 +11,7 @@
 #include "shell/exec/simple.hpp"
 #include "shell/exec/stopwatch.hpp"
 #include "shell/exec/traps.hpp"
+#include "shell/expand/unsplit.hpp"
 
 namespace spry::exec {
 
@@ -133,7 +134,8 @@ bool Walker::find_case_item(const syntax::CaseClause& node, std::string_view& su
   const ArenaScope temporaries(arena);
   std::string_view subject;
   std::size_t index = 0;
-  if (!expander.text(node.subject, subject) || !find_case_item(node, subject, index))
+  if (const expand::UnsplitScope unsplit(state.variables);
+      !expander.text(node.subject, subject) || !find_case_item(node, subject, index))
     return traps.fail_expansion();
   if (flow = traps.run_pending(); flow != Flow::next) return flow;
   if (index < node.items.size() && node.items[index].body != nullptr &&

@@ -17,8 +17,14 @@ constexpr std::string_view descriptor_folder = "/dev/fd/";
 constexpr std::string_view own_directory = "/proc/self/cwd";
 constexpr int most_links = 40;
 
-bool may_name_own_process(std::string_view path) {
-  return path.starts_with(descriptor_folder) || path.starts_with("/proc/");
+/// After `cd /dev/fd`, as in `cd "$(dirname "$1")"` for a process substitution.
+bool is_among_descriptors(const state::State& state, const char* path) {
+  return is_digit(*path) && state.directory.logical_path() == "/dev/fd";
+}
+
+bool may_name_own_process(const state::State& state, std::string_view path) {
+  return path.starts_with(descriptor_folder) || path.starts_with("/proc/") ||
+         is_among_descriptors(state, path.data());
 }
 
 bool names_process_by_id(std::string_view path) {
@@ -94,7 +100,8 @@ bool is_about_path(int error) {
 /// If `path` names one of the script's descriptors, points it at the kernel's name for that.
 int Paths::translate(const char*& path, std::string& storage) {
   const int base = state_.directory.handle();
-  std::string step = path;
+  std::string step =
+      concatenate({is_among_descriptors(state_, path) ? descriptor_folder : "", path});
   for (int links = 0; links < most_links; ++links) {
     if (step == own_directory || step.starts_with(concatenate({own_directory, "/"}))) {
       if (base == AT_FDCWD) return 0;
@@ -144,8 +151,9 @@ Stream* Paths::private_pipe_at(std::string_view path) {
 
 Opened Paths::open_in_kernel(const char* path, int flags) {
   sys::Descriptor opened;
-  int error =
-      may_name_own_process(path) ? ELOOP : open_without_stalling(path, flags | O_NOFOLLOW, opened);
+  int error = may_name_own_process(state_, path)
+                  ? ELOOP
+                  : open_without_stalling(path, flags | O_NOFOLLOW, opened);
   // In a sticky folder the kernel may refuse O_CREAT on another's link before it notices the flag.
   if (error == ELOOP || error == EACCES) {
     std::string storage;
@@ -188,14 +196,14 @@ Opened Paths::open_socket(const SocketAddress& address, std::string& complaint) 
 
 int Paths::lstat(const char* path, struct stat& status) {
   std::string storage;
-  if (may_name_own_process(path) && as_descriptor(state_.directory.handle(), path)) {
+  if (may_name_own_process(state_, path) && as_descriptor(state_.directory.handle(), path)) {
     if (const int error = translate(path, storage)) return error;
   }
   return fstatat(state_.directory.handle(), path, &status, AT_SYMLINK_NOFOLLOW) == 0 ? 0 : errno;
 }
 
 int Paths::stat(const char* path, struct stat& status) {
-  if (!may_name_own_process(path)) {
+  if (!may_name_own_process(state_, path)) {
     const int error = lstat(path, status);
     if (error != 0 || !S_ISLNK(status.st_mode)) return error;
   }
@@ -208,7 +216,7 @@ int Paths::access(const char* path, int mode) {
   std::string storage;
   struct stat status {};
   int error = lstat(path, status);
-  if (error == 0 && (S_ISLNK(status.st_mode) || may_name_own_process(path))) {
+  if (error == 0 && (S_ISLNK(status.st_mode) || may_name_own_process(state_, path))) {
     error = translate(path, storage);
   }
   if (error != 0) return error;

@@ -110,6 +110,8 @@ class Rules {
   /// `$@` and `$*` are lists even where they make one text: without parameters they are unset,
   /// an operator applies to each, ${#@} counts them, and `$@` is joined by spaces.
   const bool parameters_are_a_list = bash_;
+  /// CR, VT and FF in IFS are white space.
+  const bool knows_rare_spaces = bash_;
   /// `~+`, `~-` and `~N`; the password file stands in for HOME; a final slash of it stays.
   const bool extended_tildes = bash_;
   /// In any argument of the form name=~, whatever the command.

@@ -277,7 +277,7 @@ void Variables::refresh_separators() {
     value = &indirect_separators_;
   }
   separators_.assign(value != nullptr ? value->text() : " \t\n", utf8,
-                     settings_.rules->has_special_variables);
+                     settings_.rules->knows_rare_spaces);
   separators_are_stale_ = false;
 }
 
