@@ -18,12 +18,21 @@ bool any_item(std::string_view list, Test accepts) {
   return false;
 }
 
+/// A subshell forgets where its programs are, so a loop searches for the same ones again and again.
+spawn::KnownRunnable* known_runnable(State& state) {
+  if (!state.is_undoable() || !state.variables.trusts_environment ||
+      !state.variables.shortcuts().interpreter)
+    return nullptr;
+  static spawn::KnownRunnable known;
+  return &known;
+}
+
 spawn::Found find_program(State& state, std::string_view list, std::string_view name,
                           Buffer& path) {
   const int here = state.directory.handle();
   const auto ignored =
       state.rules->has_bash_search ? state.variables.get("EXECIGNORE") : std::nullopt;
-  if (!ignored) return spawn::find_program(list, name, here, path);
+  if (!ignored) return spawn::find_program(list, name, here, path, known_runnable(state));
   Arena arena;
   const auto hides = [&](std::string_view pattern) {
     return pattern::Glob::compile(arena, pattern, false)->matches(path.view());

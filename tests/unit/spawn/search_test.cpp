@@ -62,6 +62,22 @@ TEST_F(Search, SaysWhyNothingWasFound) {
   });
 }
 
+TEST_F(Search, AsksOnlyOnceWhetherAnUnchangedFileMayBeRun) {
+  if (!test::has_seccomp()) GTEST_SKIP();
+  test::isolated([] {
+    const std::string folder = std::filesystem::absolute("good");
+    KnownRunnable known;
+    Buffer path;
+    ASSERT_EQ(find_program(folder, "x", AT_FDCWD, path, &known).error, 0);
+    ASSERT_EQ(find_program("good", "x", AT_FDCWD, path, &known).error, 0);
+    ASSERT_TRUE(test::refuse(SYS_faccessat2, EACCES));
+    EXPECT_EQ(find_program(folder, "x", AT_FDCWD, path, &known).error, 0);
+    EXPECT_EQ(find_program("good", "x", AT_FDCWD, path, &known).error, EACCES);
+    ASSERT_EQ(chmod("good/x", 0711), 0);
+    EXPECT_EQ(find_program(folder, "x", AT_FDCWD, path, &known).error, EACCES);
+  });
+}
+
 TEST_F(Search, PassesOverWhatMayNotBeRunWhereTheNewerCallIsRefused) {
   if (!test::has_seccomp()) GTEST_SKIP();
   ASSERT_EQ(chmod(".", 0755), 0);
