@@ -47,6 +47,9 @@ class Evaluator {
   /// its frame: they do not become the parameters.
   virtual std::optional<Result> source(const char* path, Arguments arguments) = 0;
 
+  /// In bash, follows the report that a dot script cannot be opened: runs the trap on RETURN.
+  virtual Result end_failed_source() = 0;
+
   /// Runs the traps for the signals that have cut a read short.
   virtual Result run_traps() = 0;
 

@@ -86,7 +86,7 @@ Result run_source(Context& context, Arguments arguments) {
   } else {
     io::report(state, context.io, {name, ": ", sys::error_text(errno)});
   }
-  return {1, state::Flow::error};
+  return context.evaluator.end_failed_source();
 }
 
 Result run_exec(Context& context, Arguments arguments) {

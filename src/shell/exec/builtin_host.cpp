@@ -60,6 +60,13 @@ std::optional<builtins::Result> BuiltinHost::source(const char* path, Arguments 
   return flow ? std::optional(result_of(ending)) : std::nullopt;
 }
 
+builtins::Result BuiltinHost::end_failed_source() {
+  const bool ends_shell = state.rules->special_builtins_are_strict ||
+                          (exits_on_failure(state) && !running.mode.is_tested());
+  const Flow flow = ends_shell ? Flow::next : traps.end_call(Flow::next);
+  return flow == Flow::next ? builtins::Result(1, Flow::error) : result_of(flow);
+}
+
 builtins::Result BuiltinHost::replace_shell(const builtins::Replacement& replacement) {
   return result_of(programs.replace_shell({.arguments = replacement.command,
                                            .own_name = replacement.own_name,

@@ -33,6 +33,7 @@ class BuiltinHost final : builtins::Evaluator, BuiltinHostUses {
   builtins::Result evaluate(std::string_view text) override;
   std::optional<builtins::Result> source(const char* path, Arguments arguments) override;
   builtins::Result replace_shell(const builtins::Replacement& replacement) override;
+  builtins::Result end_failed_source() override;
   builtins::Result run_traps() override;
   void detach(const char* reason) override;
   void detach_all(const char* reason) override;

@@ -122,7 +122,10 @@ Flow TrapRunner::handle_signals() {
     const int signal = std::countr_zero(waiting) + 1;
     signals::take(signal);
     if (state.traps.action(signal) != nullptr) {
-      const Restore once(state.running_traps, state.running_traps | signals::bit(signal));
+      const bool may_nest =
+          state.rules->traps_interrupt_themselves && signal != SIGCHLD && signal != SIGWINCH;
+      const Restore once(state.running_traps,
+                         state.running_traps | (may_nest ? 0 : signals::bit(signal)));
       if (const Flow flow = run_trap(signal); flow != Flow::next) return flow;
     } else if (signal == SIGINT) {
       state.status = state::status_signal_base + SIGINT;

@@ -56,7 +56,7 @@ state::Flow Expander::failure() {
     return state::Flow::abandon;
   // Only bash has this option, and its -c ends with this status.
   if (state_.options.has(state::Option::command_string) && state_.rules->bash_messages &&
-      !state_.is_in_subshell() && !state_.options.has(state::Option::errexit)) {
+      !state_.is_in_subshell() && !is_strict()) {
     state_.status = state::status_not_found;
   }
   return state::Flow::error;

@@ -56,6 +56,8 @@ class Rules {
   const bool final_programs_drop_traps = bash_;
   /// `$(break)` and `break | cat` end their subshells in both; `(break)` has no loop in bash.
   const bool parentheses_hide_loops = bash_;
+  /// The action for a signal other than SIGCHLD and SIGWINCH can run again inside itself.
+  const bool traps_interrupt_themselves = bash_;
   /// In the action for a signal or EXIT, LINENO starts from 1.
   const bool traps_count_own_lines = bash_;
   /// So a script that `exec` starts has that as `$0`.

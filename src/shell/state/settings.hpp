@@ -91,7 +91,7 @@ struct PlainSettings {
   int status = 0;                       // $?
   pid_t background_pid = 0;             // $!; 0 while unset.
   std::uint64_t search_generation = 1;  // Remembered locations hold while this stays the same.
-  signals::Set running_traps = 0;       // A trap does not interrupt its own action.
+  signals::Set running_traps = 0;       // Those that may not interrupt their own actions.
   std::uint32_t line = 0;
   Loops loops;
   JobView job_view;
