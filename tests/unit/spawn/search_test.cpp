@@ -2,6 +2,8 @@
 
 #include <grp.h>
 
+#include <filesystem>
+
 #include "library/fixture.hpp"
 #include "spawn/engine.hpp"
 #include "sys/descriptor.hpp"
