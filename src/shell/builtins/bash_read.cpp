@@ -9,6 +9,7 @@
 
 #include "base/utf8.hpp"
 #include "shell/builtins/all.hpp"
+#include "shell/builtins/operand_variables.hpp"
 #include "shell/builtins/read_fields.hpp"
 #include "shell/builtins/reading.hpp"
 #include "shell/builtins/support.hpp"
@@ -121,7 +122,8 @@ bool assign_line(Context& context, const BashRead& request, std::string_view lin
   if (names.empty()) return expand::assign_text(context.expander, variables.named("REPLY"), line);
   for (std::size_t i = 0; i < names.size(); ++i) {
     const std::string_view field = cutter.take_as_in_bash(separators, i + 1 == names.size());
-    if (!is_name(names[i]) || !variables.try_assign(variables.named(names[i]), field))
+    state::Variable* variable = operand_variable(context, names, i);
+    if (variable == nullptr || !variables.try_assign(*variable, field))
       return assign_fields_with_care(context, cutter, separators, field, names.subspan(i));
   }
   return true;

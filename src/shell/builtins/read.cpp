@@ -1,6 +1,7 @@
 #include <cerrno>
 
 #include "shell/builtins/all.hpp"
+#include "shell/builtins/operand_variables.hpp"
 #include "shell/builtins/read_fields.hpp"
 #include "shell/builtins/support.hpp"
 #include "sys/error.hpp"
@@ -22,7 +23,8 @@ bool distribute(Context& context, std::string_view line, const Protection& prote
       new_ifs = field;
       continue;
     }
-    state::Variable* variable = variable_named(context, names[i]);
+    state::Variable* variable = operand_variable(context, names, i);
+    if (variable == nullptr) refuse_name(context, names[i]);
     if (variable == nullptr || !assign(context, *variable, field)) return false;
   }
   return !new_ifs || assign(context, variables["IFS"], *new_ifs);

@@ -28,7 +28,7 @@ LocalShortcut::LocalShortcut(expand::Expander& expander, const syntax::Simple& n
   for (Local& local : locals_) {
     local.assignment = (++word)->assignment();
     Variable& variable = local.assignment != nullptr ? expander.variable(*local.assignment)
-                                                     : state.variables.named(word->first->text());
+                                                     : expander.variable(*word->first);
     local.variable = &variable;
     if (variable.is_readonly() ||
         (variable.is_local() &&
