@@ -81,7 +81,7 @@ class OwnProcess final : public exec::Surroundings {
          sys::has_system_preload())) {
       hand_over_to_host(argv_);
     }
-    return exec::start_observers(state, shell_.io, profile, state.command_string);
+    return exec::start_observers(state, shell_.io, profile, state.birth.command_string);
   }
 
   void become_interactive() override { interactive::prepare(shell_); }

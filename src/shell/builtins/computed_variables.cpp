@@ -127,7 +127,7 @@ void ComputedVariables::compute(std::uint8_t which, state::Value& result) {
     case Special::effective_user: return result.set(std::int64_t{geteuid()});
     case Special::shell_name: return result.set(state_.shell_name);
     case Special::last_argument: return result.set(state_.recent.last_argument);
-    case Special::command_string: return result.set(state_.command_string);
+    case Special::command_string: return result.set(state_.birth.command_string);
     case Special::history_number:
       return result.set(std::int64_t{state_.history != nullptr ? state_.history->last() : 0});
     case Special::process_id:

@@ -44,7 +44,7 @@ Flow Exits::fail_here() {
 
 Flow Exits::run_without_locals() {
   if (!has_trap()) return Flow::exit;
-  state.variables.close_scope(state.outermost_scope);
+  state.variables.close_scope(state.birth.outermost_scope);
   const std::size_t function_scope = state.variables.enter_function();
   here();
   state.variables.leave_function(function_scope);

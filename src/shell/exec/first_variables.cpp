@@ -45,7 +45,7 @@ void start_directory(state::State& state) {
 
 void set_first_variables(state::State& state, io::Table& io) {
   state::Variables& variables = state.variables;
-  state.imported_ps4 = variables.get("PS4").value_or("");
+  state.birth.imported_ps4 = variables.get("PS4").value_or("");
   const bool is_nested = state.shell_depth > 0;
   if (!is_nested) state.shell_pid = getpid();
   variables.assign(variables["IFS"], std::string_view(" \t\n"));

@@ -105,7 +105,8 @@ void forget_all_but_environment(state::State& state, const ShellCall& call) {
   state.commands.hide_all();
   state::Settings fresh;
   fresh.directory = state.directory;
-  fresh.outermost_scope = state.variables.open_scope();
+  state.birth = {};
+  state.birth.outermost_scope = state.variables.open_scope();
   fresh.shell_depth = state.subshell_depth();
   static_cast<state::Settings&>(state) = std::move(fresh);
   state.variables.forget_locations();
@@ -159,6 +160,7 @@ void NestedShells::live(const ShellCall& call) {
   const Arguments argv = call.argv;
   state::State& state = shell_.state;
   const Restore depth(depth_, depth_ + 1);
+  const Restore birth(state.birth, state.birth);
   const Restore origin(state.origin, {});
   const Restore history(state.history, nullptr);
   const Restore traced(shell_.tracer.redirection_mark, std::nullopt);

@@ -142,7 +142,7 @@ Flow start_and_run(Shell& shell, Arguments argv, Surroundings& surroundings) {
   state.options.set(state::Shopt::login_shell, invocation->is_login);
   state.options.set(Option::command_string, invocation->has_command);
   const std::string_view input = take_input(shell, *invocation);
-  if (invocation->has_command) state.command_string = input;
+  if (invocation->has_command) state.birth.command_string = input;
   if (state.rules->has_special_variables) {
     builtins::Context context = shell.host.context("");
     builtins::start_bash_variables(context, own_name);

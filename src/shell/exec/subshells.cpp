@@ -58,8 +58,8 @@ Level::Level(Subshells& subshells, const SubshellSpec& spec)
       spec_(spec),
       outer_(std::exchange(subshells.top_, this)),
       checkpoint_(subshells.state_),
-      outer_descriptors_(subshells.io_.enter_subshell()),
-      descriptors_(subshells.io_.level()),
+      descriptors_(subshells.io_.new_level()),
+      outer_descriptors_(subshells.io_.enter_subshell(descriptors_)),
       depth_(subshells.state_.subshell_depth()),
       children_mark_(subshells.state_.jobs.expectation_mark()) {
   if (outer_ != nullptr) {

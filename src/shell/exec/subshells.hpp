@@ -79,8 +79,8 @@ class Level {
   Level* outermost_hurried_ = nullptr;     // Likewise.
   Level* outermost_detachable_ = nullptr;  // Likewise.
   state::Checkpoint checkpoint_;
-  io::Table::LevelMark outer_descriptors_;
   io::Table::LevelMark descriptors_;
+  io::Table::LevelMark outer_descriptors_;
   std::uint32_t depth_;
   std::size_t children_mark_;
   std::int64_t first_seen_busy_ = 0;

@@ -28,7 +28,7 @@ bool holds_imported_commands(std::string_view prompt, std::string_view imported)
 std::string Tracer::prompt() {
   const std::string_view text = state.variables.get("PS4").value_or("");
   // Whoever sets the environment does not thereby get to run commands.
-  const bool is_trusted = !holds_imported_commands(text, state.imported_ps4);
+  const bool is_trusted = !holds_imported_commands(text, state.birth.imported_ps4);
   if (!state.rules->traces_in_detail) return substitutions.expand_text(text, is_trusted);
   const std::string shown = substitutions.expand_text(decode_prompt(state, text), is_trusted);
   std::string depth;

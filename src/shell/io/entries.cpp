@@ -145,10 +145,4 @@ int Entries::lend(StreamRef stream) {
   return descriptor;
 }
 
-void Entries::leave_subshell(const LevelMark& outer) noexcept {
-  restore(redirections_, level_.redirections);
-  restore(kept_, level_.kept);
-  level_ = outer;
-}
-
 }  // namespace spry::io

@@ -79,12 +79,16 @@ class Entries {
     std::uint64_t birth = 0;
   };
 
+  LevelMark new_level() noexcept { return {redirections_.size(), kept_.size(), ++streams_.clock}; }
+
   /// Returns the enclosing level, for `leave_subshell`.
-  LevelMark enter_subshell() noexcept {
-    return std::exchange(level_, {redirections_.size(), kept_.size(), ++streams_.clock});
+  LevelMark enter_subshell(const LevelMark& level) noexcept { return std::exchange(level_, level); }
+  void leave_subshell(const LevelMark& outer) noexcept {
+    if (redirections_.size() > level_.redirections) [[unlikely]]
+      restore(redirections_, level_.redirections);
+    if (kept_.size() > level_.kept) restore(kept_, level_.kept);
+    level_ = outer;
   }
-  void leave_subshell(const LevelMark& outer) noexcept;
-  const LevelMark& level() const { return level_; }
 
  private:
   friend class Handover;

@@ -84,48 +84,54 @@ class Parameters {
   Ref<Storage> storage_;
 };
 
+/// What is fixed when a shell starts, so that its subshells need no copy.
+struct Birth {
+  std::string_view imported_ps4;    // As it came from the environment.
+  std::string_view command_string;  // The operand of -c.
+  std::size_t outermost_scope = 0;  // Of variables.
+};
+
 /// The settings that own nothing, and so are copied as one block.
 struct PlainSettings {
   const Rules* rules = &posix_rules;
   Options options;
-  int status = 0;                       // $?
-  pid_t background_pid = 0;             // $!; 0 while unset.
-  std::uint64_t search_generation = 1;  // Remembered locations hold while this stays the same.
-  signals::Set running_traps = 0;       // Those that may not interrupt their own actions.
+  std::optional<Options> options_to_restore;  // Set by `local -`, for when the function returns.
+  int status = 0;                             // $?
+  int status_before_command = 0;              // In bash, `$?` when the running command began.
+  int status_before_trap = -1;  // What a plain `exit` gives in a trap action; -1 outside one.
   std::uint32_t line = 0;
-  Loops loops;
-  JobView job_view;
+  pid_t background_pid = 0;               // $!; 0 while unset.
+  pid_t shell_pid = 0;                    // $$; 0 in a nested shell.
+  std::string_view shell_name;            // $0
+  std::uint64_t search_generation = 1;    // Remembered locations hold while this stays the same.
+  std::uint64_t disabled_builtins = 0;    // By their places in the table.
+  signals::Set running_traps = 0;         // Those that may not interrupt their own actions.
   const Frame* frame = nullptr;           // The innermost.
   const Frame* subshell_frame = nullptr;  // The innermost when this subshell began.
-  std::uint64_t disabled_builtins = 0;    // By their places in the table.
-  std::string_view shell_name;            // $0
-  pid_t shell_pid = 0;                    // $$; 0 in a nested shell.
-  std::uint32_t shell_depth = 0;          // The subshell depth at which this shell started.
-  std::string_view imported_ps4;          // As it came from the environment.
-  std::string_view command_string;        // The operand of -c.
-  std::uint32_t call_depth = 0;           // Functions, dot scripts, evals and traps under way.
-  int trace_depth = 0;                    // Evals, dot scripts, traps and substitutions under way.
-  std::uint32_t redirected_calls = 0;     // Functions and built-ins under way with redirections.
-  std::size_t outermost_scope = 0;        // Of variables, in this shell.
-  bool is_exiting = false;                // Its EXIT trap has begun.
-  bool skips_exit_trap = false;
-  std::int8_t status_after_error = -1;  // Of this subshell, if bash fixes it; also for `set -e`.
-  Texts texts;
-  bool is_inside_text = false;  // This shell, or one that it is a subshell of, is running a text.
+  const void* whole_stage = nullptr;      // The node that this stage or job runs.
   FinalBody final_body;
-  bool is_in_tested_text = false;  // Of an eval or a dot script, where bash suspends `set -e`.
-  bool is_in_tested_substitution = false;
-  bool jobs_keep_input = false;       // See Pipelines::enter_stage.
-  const void* whole_stage = nullptr;  // The node that this stage or job runs.
-  bool in_function = false;
+  Texts texts;
+  Loops loops;
+  JobView job_view;
+
+  std::uint32_t shell_depth = 0;       // The subshell depth at which this shell started.
+  std::uint32_t call_depth = 0;        // Functions, dot scripts, evals and traps under way.
+  std::uint32_t trap_call_depth = 0;   // `call_depth` directly inside a trap's action.
+  int trace_depth = 0;                 // Evals, dot scripts, traps and substitutions under way.
+  std::uint32_t redirected_calls = 0;  // Functions and built-ins under way with redirections.
+
+  std::int8_t status_after_error = -1;  // Of this subshell, if bash fixes it; also for `set -e`.
+  bool is_exiting = false;              // Its EXIT trap has begun.
+  bool skips_exit_trap = false;
   bool has_started_jobs = false;  // In this very shell or subshell.
   bool controls_jobs = false;     // `set -m` is in force, and was set in this very shell.
-  int status_before_command = 0;  // In bash, `$?` when the running command began.
-  int status_before_trap = -1;    // What a plain `exit` gives in a trap action; -1 outside one.
-
-  std::uint32_t trap_call_depth = 0;          // `call_depth` directly inside that action.
-  std::optional<Options> options_to_restore;  // Set by `local -`, for when the function returns.
+  bool jobs_keep_input = false;   // See Pipelines::enter_stage.
+  bool in_function = false;
+  bool is_inside_text = false;  // This shell, or one that it is a subshell of, is running a text.
+  bool is_in_tested_text = false;  // Of an eval or a dot script, where bash suspends `set -e`.
+  bool is_in_tested_substitution = false;
 };
+static_assert(sizeof(PlainSettings) < 256, "GCC would copy it with a slow string instruction");
 static_assert(std::is_trivially_copyable_v<PlainSettings>);
 
 /// The state that is small enough, or shared enough, for a subshell to copy whole on entry.

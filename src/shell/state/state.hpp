@@ -92,6 +92,7 @@ class State : public Settings {
   mode_t umask();
   void set_umask(mode_t mask);
 
+  Birth birth;
   Variables variables;
   Commands commands;
   Jobs jobs;
