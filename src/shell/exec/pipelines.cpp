@@ -23,6 +23,10 @@ bool is_announced(const syntax::Node& stage, syntax::Nodes stages, const Subshel
          stage.braces == 0;
 }
 
+bool keeps_outer_streams(const state::State& state) {
+  return state.rules->exit_trap_runs_in_place && !state.is_inside_text;
+}
+
 bool redirects_input(const syntax::Redirection* each) {
   using enum syntax::RedirectionKind;
   for (; each != nullptr; each = each->next) {
@@ -98,8 +102,7 @@ state::Launch Pipelines::launch(const syntax::Node& node, syntax::Nodes stages, 
   std::optional<io::Channel> odd;
   std::optional<Subshells::Pin> pin;
   spec.closes_coprocess = true;
-  spec.keeps_outer_streams =
-      state.rules->exit_trap_runs_in_place && !spec.is_background && !state.is_inside_text;
+  spec.keeps_outer_streams = !spec.is_background && keeps_outer_streams(state);
   const bool all_are_hurried = spec.is_hurried;
   std::size_t i = 0;
   const auto later_run_in_shell = [&] {
@@ -244,9 +247,28 @@ bool Pipelines::serves_as_subshell(Mode mode) const {
          !state.has_started_jobs && !state.skips_exit_trap;
 }
 
+/// What `run` does for one stage that is no job.
+Flow Pipelines::run_alone(const syntax::Node& node, const syntax::Node& body, Mode mode) {
+  state.line = node.line;
+  state.status_before_command = state.status;
+  const SubshellSpec spec{.keeps_outer_streams = keeps_outer_streams(state),
+                          .closes_coprocess = true,
+                          .fork_reason = state.shortcuts().subshell ? nullptr : shortcut_is_off};
+  state::Process process = bodies.run(spec, [&] {
+    state.recent.is_announced = false;
+    if (state.jobs.may_have_listed()) state.job_view.least_depth = state.subshell_depth();
+    bodies.run_body(body, spec, mode_of_stage(node, body, false, mode));
+  });
+  programs.await({&process, 1}, &node);
+  state.status = state::exit_status_of(process.wait_status);
+  state.recent.end_command(state.status);
+  return Flow::next;
+}
+
 Flow Pipelines::run_new_subshell(const syntax::Node& node, const syntax::Node& body, Mode mode) {
   const syntax::Node* const stage = &body;
-  const Flow flow = run(node, {&stage, 1}, mode);
+  const Flow flow =
+      state.controls_jobs ? run(node, {&stage, 1}, mode) : run_alone(node, body, mode);
   if (state.command_traps.is_armed(state::CommandTraps::on_error)) traps.note_command(node);
   return traps.conclude(flow, mode);
 }

@@ -47,6 +47,7 @@ class Pipelines : PipelinesUses {
   void enter_stage(const syntax::Node& stage, const SubshellSpec& spec);
   state::Launch launch(const syntax::Node& node, syntax::Nodes stages, SubshellSpec spec, Mode mode,
                        io::StreamRef* rest = nullptr);
+  Flow run_alone(const syntax::Node& node, const syntax::Node& body, Mode mode);
   Flow start_job(const syntax::Node& node, syntax::Nodes stages, SubshellSpec spec, Mode mode);
   bool runs_last_stage_here() const {
     return state.options.has(state::Shopt::lastpipe) && !state.controls_jobs;

@@ -19,7 +19,9 @@
 #include "shell/exec/test_shortcuts.hpp"
 #include "shell/exec/tracing.hpp"
 #include "shell/exec/traps.hpp"
+#include "shell/expand/arithmetic.hpp"
 #include "shell/expand/assignments.hpp"
+#include "shell/expand/unsplit.hpp"
 #include "shell/profile/hooks.hpp"
 #include "shell/syntax/effects.hpp"
 
@@ -33,6 +35,7 @@ namespace {
 enum class CommandShape : std::uint8_t {
   unknown,
   assignments,  // And nothing else.
+  number,       // Only name=$((expression)).
   test,         // A form of `test` or `[` that has a shortcut.
   named,        // Its name is a constant without a slash.
   declaration,  // A later word looks like an assignment.
@@ -41,6 +44,13 @@ enum class CommandShape : std::uint8_t {
 };
 
 CommandShape shape_of(const syntax::Simple& node) { return static_cast<CommandShape>(node.shape); }
+
+bool assigns_number(const syntax::Simple& node) {
+  if (node.assignments.size() != 1) return false;
+  const syntax::Assignment& only = node.assignments[0];
+  return only.subscript == nullptr && only.array == nullptr && !only.appends &&
+         expand::Expander::shape_of(only.value) == expand::Shape::arithmetic;
+}
 
 bool has_constant_name(const syntax::Simple& node) {
   return !node.words.empty() &&
@@ -93,7 +103,7 @@ void SimpleCommands::classify(const syntax::Simple& node) {
   const bool may_declare = node.command == nullptr || is(Builtin::declares) ||
                            is(Builtin::is_command) || is(Builtin::is_builtin);
   if (node.words.empty() && node.redirections == nullptr) {
-    shape = CommandShape::assignments;
+    shape = assigns_number(node) ? CommandShape::number : CommandShape::assignments;
   } else if (is(Builtin::is_test) && prepare_test(node, expander.unit->arena)) {
     shape = CommandShape::test;
   } else if (builtin != nullptr && builtin->name == "local" && LocalShortcut::suits(node)) {
@@ -102,6 +112,33 @@ void SimpleCommands::classify(const syntax::Simple& node) {
     shape = CommandShape::declaration;
   }
   node.shape = static_cast<std::uint8_t>(shape);
+}
+
+[[gnu::always_inline]] inline Flow SimpleCommands::run_number(const syntax::Simple& node,
+                                                              Mode mode) {
+  const syntax::Assignment& assignment = node.assignments[0];
+  std::int64_t number = 0;
+  if (assignment.variable == nullptr ||
+      !expand::peek(expander, *assignment.value.first->expression, number) ||
+      !state.variables.try_assign(*assignment.variable, number))
+    return run_arithmetic(node, mode);
+  state.status = 0;
+  return Flow::next;
+}
+
+[[gnu::noinline]] Flow SimpleCommands::run_arithmetic(const syntax::Simple& node, Mode mode) {
+  const syntax::Assignment& assignment = node.assignments[0];
+  if (assignment.variable == nullptr || !expander.takes_shortcuts())
+    return run_assignments(node, mode);
+  const ArenaScope temporaries(arena);
+  const expand::UnsplitScope unsplit(state.variables);
+  running = {mode, 0};
+  std::int64_t number = 0;
+  if (!expand::evaluate_in_full(expander, *assignment.value.first->expression, number, {}) ||
+      !expander.assign(*assignment.variable, number))
+    return traps.fail_expansion();
+  state.status = running.substitution_status;
+  return Flow::next;
 }
 
 Flow SimpleCommands::run(const syntax::Simple& node, Mode mode) {
@@ -113,6 +150,7 @@ Flow SimpleCommands::run(const syntax::Simple& node, Mode mode) {
   if (state.rules->records_commands) return run_recorded(node, mode);
   if (state.options.has_either(Option::xtrace, Option::noexec)) [[unlikely]]
     return run_general(node, mode);
+  if (shape_of(node) == CommandShape::number) return run_number(node, mode);
   if (shape_of(node) == CommandShape::assignments) return run_assignments(node, mode);
   return takes_test_shortcut(node) ? Flow::next : run_general(node, mode);
 }
@@ -130,6 +168,10 @@ bool SimpleCommands::takes_test_shortcut(const syntax::Simple& node) {
   if (state.options.has_either(Option::xtrace, Option::noexec) || state.disabled_builtins != 0)
       [[unlikely]] {
     flow = run_general(node, mode);
+  } else if (shape_of(node) == CommandShape::number) {
+    flow = run_number(node, mode);
+    state.recent.last_argument = "";
+    state.variables.joins_stars = false;
   } else if (shape_of(node) == CommandShape::assignments) {
     flow = run_assignments(node, mode);
     state.recent.last_argument = "";
@@ -293,7 +335,7 @@ Flow SimpleCommands::run_builtin(const Target& target, Arguments arguments, Mode
   return Flow::next;
 }
 
-Flow SimpleCommands::run_assignments(const syntax::Simple& node, Mode mode) {
+[[gnu::noinline]] Flow SimpleCommands::run_assignments(const syntax::Simple& node, Mode mode) {
   const ArenaScope temporaries(arena);
   running = {mode, 0};
   for (const syntax::Assignment& assignment : node.assignments) {

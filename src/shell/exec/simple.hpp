@@ -35,6 +35,8 @@ class SimpleCommands : SimpleCommandsUses {
   bool takes_test_shortcut(const syntax::Simple& node);
   Flow run_recorded(const syntax::Simple& node, Mode mode);
   Flow run_assignments(const syntax::Simple& node, Mode mode);
+  Flow run_number(const syntax::Simple& node, Mode mode);
+  Flow run_arithmetic(const syntax::Simple& node, Mode mode);
   Flow run_locals(const syntax::Simple& node, Mode mode);
   Flow run_general(const syntax::Simple& node, Mode mode);
   Flow run_with_setting(const syntax::Simple& node, const Target& target, Arguments words,

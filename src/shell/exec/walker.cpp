@@ -35,10 +35,12 @@ Mode mode_after_negation(const syntax::Node& body) {
 Flow Walker::run(const syntax::Node& node, Mode mode) {
   if (node.kind == NodeKind::simple)
     return traps.conclude(simple.run(node.as<syntax::Simple>(), mode), mode, true);
+  if (node.kind == NodeKind::sequence && !stack_is_low())
+    return run_sequence(node.as<syntax::Sequence>(), mode);
   return run_compound(node, mode);
 }
 
-Flow Walker::run_compound(const syntax::Node& node, Mode mode) {
+[[gnu::noinline]] Flow Walker::run_compound(const syntax::Node& node, Mode mode) {
   if (stack_is_low()) [[unlikely]]
     return on_fresh_stack([this, &node, mode] { return run(node, mode); });
   switch (node.kind) {

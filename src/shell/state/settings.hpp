@@ -137,6 +137,12 @@ static_assert(std::is_trivially_copyable_v<PlainSettings>);
 /// The state that is small enough, or shared enough, for a subshell to copy whole on entry.
 /// Anything here may be changed freely, and is put back when the subshell ends.
 struct Settings : PlainSettings {
+  Settings() = default;
+  Settings(const Settings&) = default;
+  Settings& operator=(const Settings&) = delete;
+  /// Inlined, so that destroying the source then costs nothing.
+  [[gnu::always_inline]] Settings& operator=(Settings&&) = default;
+
   Parameters parameters;
   Aliases aliases;
   Traps traps;

@@ -35,11 +35,8 @@ class Value {
   }
 
   /// False unless the text is an integer exactly as Decimal would print it.
-  bool integer(std::int64_t& result) const {
-    if (!holds_integer()) {
-      if (!parse_canonical(text_, integer_)) return false;
-      forms_ |= integer_form;
-    }
+  [[gnu::always_inline]] bool integer(std::int64_t& result) const {
+    if (!holds_integer() && !learn_integer()) return false;
     result = integer_;
     return true;
   }
@@ -108,6 +105,12 @@ class Value {
   }
 
  private:
+  [[gnu::noinline]] bool learn_integer() const {
+    if (!parse_canonical(text_, integer_)) return false;
+    forms_ |= integer_form;
+    return true;
+  }
+
   static constexpr std::uint8_t text_form = 1;
   static constexpr std::uint8_t integer_form = 2;
   static constexpr std::uint8_t ascii_note = 4;  // Notes go only with the text form.
