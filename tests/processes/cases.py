@@ -203,6 +203,12 @@ NESTED = [
     Case("nested/no #! line", "echo 'echo a' >s; chmod +x s; ./s; :", "a\n"),
     Case("nested/bash", SELF + "$SH --bash -c 'a=(1 2); echo ${a[1]}'; :", "2\n"),
     Case("nested/$$ forks once", SELF + "$SH -c ': $$ $(echo $$)'; :", forks=1),
+    Case(
+        "nested/a long script forks only the first time",
+        SELF + "printf '#%0100000d\\necho a\\n' 0 >long; $SH long; $SH long; :",
+        "a\na\n",
+        forks=1,
+    ),
     Case("nested/adopted", "export SPRY_ADOPT=1; /bin/sh -c 'bash -c \"echo a\"; :'; :", "a\n"),
     Case("nested/not adopted", "/bin/sh -c :; :", spawns=1, execs=1),
     Case("nested/off", SELF + "./s a; :", "a\n", spawns=1, execs=1, env={"SPRY_DISABLE": "nested"}),

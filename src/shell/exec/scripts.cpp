@@ -10,6 +10,7 @@
 #include "base/utf8.hpp"
 #include "shell/exec/calls.hpp"
 #include "shell/exec/exits.hpp"
+#include "shell/exec/subshells.hpp"
 #include "shell/exec/traps.hpp"
 #include "shell/exec/walker.hpp"
 #include "shell/profile/hooks.hpp"
@@ -247,8 +248,18 @@ std::optional<Flow> Scripts::run_file(const char* path, Mode mode, const Argumen
   const Input input{&source, std::exchange(known.has_run, true) ? &known : nullptr};
   // The file's frame is still there for the EXIT trap.
   if (sourced_with != nullptr) return exits.after_text(run_sourced(parser, input, mode));
+  if (input.known == nullptr && state.shares_process_with_parent_shell()) detach_if_long(path);
   const Flow flow = run_all(parser, input, mode);
   return flow == Flow::next || is_ending(state, flow) ? exits.here() : flow;
+}
+
+/// A long script nearly always comes to need a process, and a later fork would have to copy all its
+/// trees. One that is run again stays, so that its trees can be kept.
+void Scripts::detach_if_long(const char* path) {
+  constexpr off_t long_script = off_t{96} * 1024;
+  struct stat status {};
+  if (io.stat(path, status) == 0 && status.st_size >= long_script)
+    subshells.shell_pid("a nested shell's script is long");
 }
 
 Flow Scripts::run_sourced(syntax::Parser& parser, const Input& input, Mode mode) {

@@ -18,6 +18,7 @@ struct ScriptsUses {
   Calls& calls;
   TrapRunner& traps;
   Exits& exits;
+  Subshells& subshells;
 };
 
 /// Reads commands from text and files, and runs them.
@@ -62,6 +63,7 @@ class Scripts final : syntax::AliasLookup, ScriptsUses {
   syntax::Parser::Result parse_next(syntax::Parser& parser, Ref<syntax::Unit>& unit,
                                     KnownFile* known, bool echoes);
   Flow run_all(syntax::Parser& parser, const Input& input, Mode mode);
+  void detach_if_long(const char* path);
   Flow run_sourced(syntax::Parser& parser, const Input& input, Mode mode);
   Flow run_parsed(const Ref<syntax::Unit>& unit, const syntax::Node& command, Mode mode);
   [[gnu::cold]] Flow run_past_errors(const Ref<syntax::Unit>& unit, const syntax::Node& command);

@@ -54,7 +54,7 @@ struct Shell {
   Pipelines pipelines{{state, io, arena, expander, subshells, programs, walker, traps, bodies}};
   Substitutions substitutions{
       {state, io, arena, expander, subshells, programs, traps, bodies, scripts, running}};
-  Scripts scripts{{state, io, expander, walker, calls, traps, exits}};
+  Scripts scripts{{state, io, expander, walker, calls, traps, exits, subshells}};
   Tracer tracer{{state, io, expander, substitutions}};
   BuiltinHost host{{state, io, expander, subshells, programs, scripts, traps, running, exits}};
 };
