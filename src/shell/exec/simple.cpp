@@ -38,6 +38,7 @@ enum class CommandShape : std::uint8_t {
   number,       // Only name=$((expression)).
   test,         // A form of `test` or `[` that has a shortcut.
   named,        // Its name is a constant without a slash.
+  bare,         // The same, without assignments or redirections, and not `command` or `builtin`.
   declaration,  // A later word looks like an assignment.
   locals,       // A form of `local` that has a shortcut.
   general,
@@ -50,6 +51,12 @@ bool assigns_number(const syntax::Simple& node) {
   const syntax::Assignment& only = node.assignments[0];
   return only.subscript == nullptr && only.array == nullptr && !only.appends &&
          expand::Expander::shape_of(only.value) == expand::Shape::arithmetic;
+}
+
+bool is_prefix(const state::Command& command) {
+  const auto* builtin = static_cast<const Builtin*>(command.builtin);
+  return builtin != nullptr &&
+         (builtin->has(Builtin::is_command) || builtin->has(Builtin::is_builtin));
 }
 
 bool has_constant_name(const syntax::Simple& node) {
@@ -110,6 +117,9 @@ void SimpleCommands::classify(const syntax::Simple& node) {
     shape = CommandShape::locals;
   } else if (may_declare && std::ranges::any_of(node.words, &syntax::Word::is_assignment)) {
     shape = CommandShape::declaration;
+  } else if (shape == CommandShape::named && node.assignments.empty() &&
+             node.redirections == nullptr && !is_prefix(*node.command)) {
+    shape = CommandShape::bare;
   }
   node.shape = static_cast<std::uint8_t>(shape);
 }
@@ -152,6 +162,7 @@ Flow SimpleCommands::run(const syntax::Simple& node, Mode mode) {
     return run_general(node, mode);
   if (shape_of(node) == CommandShape::number) return run_number(node, mode);
   if (shape_of(node) == CommandShape::assignments) return run_assignments(node, mode);
+  if (shape_of(node) == CommandShape::bare) return run_bare(node, mode);
   return takes_test_shortcut(node) ? Flow::next : run_general(node, mode);
 }
 
@@ -181,6 +192,8 @@ bool SimpleCommands::takes_test_shortcut(const syntax::Simple& node) {
   } else if (state.options.has(Option::keyword)) [[unlikely]] {
     const ArenaScope temporaries(arena);
     flow = run_general(with_all_assignments_first(node, arena), mode);
+  } else if (shape_of(node) == CommandShape::bare) {
+    flow = run_bare(node, mode);
   } else if (shape_of(node) == CommandShape::locals) {
     flow = run_locals(node, mode);
   } else {
@@ -203,6 +216,26 @@ Flow SimpleCommands::run_locals(const syntax::Simple& node, Mode mode) {
   shortcut.declare();
   state.status = 0;
   return Flow::next;
+}
+
+/// What `run_general` comes to for a function or a built-in.
+[[gnu::noinline]] Flow SimpleCommands::run_bare(const syntax::Simple& node, Mode mode) {
+  state::Command& command = *node.command;
+  const bool is_function = command.function().body != nullptr;
+  const Builtin* builtin = is_function ? nullptr : builtin_of(state, command);
+  if ((!is_function && builtin == nullptr) || !expander.takes_shortcuts())
+    return run_general(node, mode);
+  const ArenaScope temporaries(arena);
+  running = {mode, 0};
+  Arguments words;
+  if (!expander.fields(node.words, words)) return traps.fail_expansion();
+  subshells.before_shell_code();
+  const Flow flow =
+      is_function ? call_function(command, words, mode, node)
+                  : run_builtin({.builtin = builtin, .is_special = builtin->is_special(state)},
+                                words, mode, node);
+  if (state.rules->records_commands) state.record_last_argument(words.back());
+  return flow;
 }
 
 [[gnu::noinline]] Flow SimpleCommands::run_general(const syntax::Simple& node, Mode mode) {
@@ -278,12 +311,7 @@ Flow SimpleCommands::dispatch(const Target& target, Arguments arguments, Mode mo
                               const syntax::Simple& node) {
   if (target.builtin != nullptr || target.is_function) subshells.before_shell_code();
   if (target.builtin != nullptr) return run_builtin(target, arguments, mode, node);
-  if (target.is_function) {
-    if (!ends_final_body(state, node)) return calls.call(*target.command, arguments, mode);
-    const Restore last(state.final_body,
-                       final_body_of_call(state, *target.command->function().body));
-    return calls.call(*target.command, arguments, mode);
-  }
+  if (target.is_function) return call_function(*target.command, arguments, mode, node);
   if (arguments.empty()) {
     state.status = running.substitution_status;
     return Flow::next;
@@ -295,6 +323,13 @@ Flow SimpleCommands::dispatch(const Target& target, Arguments arguments, Mode mo
   const Program program{arguments, target.command, target.path, &node, expander.unit};
   if (state.rules->has_call_hooks && try_not_found_handler(program)) return Flow::next;
   return programs.run(program, mode.is_last() && (mode.is_alone() || !has_traps(state)));
+}
+
+Flow SimpleCommands::call_function(const state::Command& command, Arguments arguments, Mode mode,
+                                   const syntax::Simple& node) {
+  if (!ends_final_body(state, node)) return calls.call(command, arguments, mode);
+  const Restore last(state.final_body, final_body_of_call(state, *command.function().body));
+  return calls.call(command, arguments, mode);
 }
 
 /// True if bash's command_not_found_handle has run, in a subshell, in the program's place.

@@ -38,6 +38,9 @@ class SimpleCommands : SimpleCommandsUses {
   Flow run_number(const syntax::Simple& node, Mode mode);
   Flow run_arithmetic(const syntax::Simple& node, Mode mode);
   Flow run_locals(const syntax::Simple& node, Mode mode);
+  Flow run_bare(const syntax::Simple& node, Mode mode);
+  Flow call_function(const state::Command& command, Arguments arguments, Mode mode,
+                     const syntax::Simple& node);
   Flow run_general(const syntax::Simple& node, Mode mode);
   Flow run_with_setting(const syntax::Simple& node, const Target& target, Arguments words,
                         Arguments arguments, Mode mode);
