@@ -8,6 +8,7 @@
 #include "shell/exec/arguments.hpp"
 #include "shell/exec/builtin_host.hpp"
 #include "shell/exec/calls.hpp"
+#include "shell/exec/command_shape.hpp"
 #include "shell/exec/detach_hook.hpp"
 #include "shell/exec/exits.hpp"
 #include "shell/exec/final_program.hpp"
@@ -31,39 +32,6 @@ using builtins::Builtin;
 using state::Option;
 
 namespace {
-
-enum class CommandShape : std::uint8_t {
-  unknown,
-  assignments,  // And nothing else.
-  number,       // Only name=$((expression)).
-  test,         // A form of `test` or `[` that has a shortcut.
-  named,        // Its name is a constant without a slash.
-  bare,         // The same, without assignments or redirections, and not `command` or `builtin`.
-  declaration,  // A later word looks like an assignment.
-  locals,       // A form of `local` that has a shortcut.
-  general,
-};
-
-CommandShape shape_of(const syntax::Simple& node) { return static_cast<CommandShape>(node.shape); }
-
-bool assigns_number(const syntax::Simple& node) {
-  if (node.assignments.size() != 1) return false;
-  const syntax::Assignment& only = node.assignments[0];
-  return only.subscript == nullptr && only.array == nullptr && !only.appends &&
-         expand::Expander::shape_of(only.value) == expand::Shape::arithmetic;
-}
-
-bool is_prefix(const state::Command& command) {
-  const auto* builtin = static_cast<const Builtin*>(command.builtin);
-  return builtin != nullptr &&
-         (builtin->has(Builtin::is_command) || builtin->has(Builtin::is_builtin));
-}
-
-bool has_constant_name(const syntax::Simple& node) {
-  return !node.words.empty() &&
-         expand::Expander::shape_of(node.words[0]) == expand::Shape::constant &&
-         !has_slash(node.words[0].first->text());
-}
 
 /// Whether the redirections cannot tell if the command's assignments have been made.
 bool has_constant_redirections(const syntax::Simple& node) {
@@ -98,32 +66,6 @@ bool names_descriptor_folder(std::string_view word) {
 
 }  // namespace
 
-void SimpleCommands::classify(const syntax::Simple& node) {
-  CommandShape shape = CommandShape::general;
-  if (has_constant_name(node)) {
-    node.command = &command_named(state, node.words[0].first->text());
-    expander.unit->pins.add(*node.command, expander.unit->arena);
-    shape = CommandShape::named;
-  }
-  const Builtin* builtin = node.command != nullptr ? builtin_of(state, *node.command) : nullptr;
-  const auto is = [&](Builtin::Trait trait) { return builtin != nullptr && builtin->has(trait); };
-  const bool may_declare = node.command == nullptr || is(Builtin::declares) ||
-                           is(Builtin::is_command) || is(Builtin::is_builtin);
-  if (node.words.empty() && node.redirections == nullptr) {
-    shape = assigns_number(node) ? CommandShape::number : CommandShape::assignments;
-  } else if (is(Builtin::is_test) && prepare_test(node, expander.unit->arena)) {
-    shape = CommandShape::test;
-  } else if (builtin != nullptr && builtin->name == "local" && LocalShortcut::suits(node)) {
-    shape = CommandShape::locals;
-  } else if (may_declare && std::ranges::any_of(node.words, &syntax::Word::is_assignment)) {
-    shape = CommandShape::declaration;
-  } else if (shape == CommandShape::named && node.assignments.empty() &&
-             node.redirections == nullptr && !is_prefix(*node.command)) {
-    shape = CommandShape::bare;
-  }
-  node.shape = static_cast<std::uint8_t>(shape);
-}
-
 [[gnu::always_inline]] inline Flow SimpleCommands::run_number(const syntax::Simple& node,
                                                               Mode mode) {
   const syntax::Assignment& assignment = node.assignments[0];
@@ -153,7 +95,7 @@ void SimpleCommands::classify(const syntax::Simple& node) {
 
 Flow SimpleCommands::run(const syntax::Simple& node, Mode mode) {
   if (shape_of(node) == CommandShape::unknown) [[unlikely]]
-    classify(node);
+    classify(expander, node);
   state.line = node.line;
   profile::command_starts();
   detach_if_test_asks(subshells);

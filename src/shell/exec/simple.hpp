@@ -31,7 +31,6 @@ class SimpleCommands : SimpleCommandsUses {
   Flow run(const syntax::Simple& node, Mode mode);
 
  private:
-  void classify(const syntax::Simple& node);
   bool takes_test_shortcut(const syntax::Simple& node);
   Flow run_recorded(const syntax::Simple& node, Mode mode);
   Flow run_assignments(const syntax::Simple& node, Mode mode);
