@@ -12,7 +12,7 @@ bool Exits::has_trap() const {
 }
 
 void Exits::fix_status() {
-  if (state.status_after_error >= 0 && !state.is_exiting) state.status = state.status_after_error;
+  if (state.status_after_error && !state.is_exiting) state.status = *state.status_after_error;
 }
 
 Flow Exits::await(Place place) {

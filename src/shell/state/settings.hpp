@@ -120,8 +120,9 @@ struct PlainSettings {
   int trace_depth = 0;                 // Evals, dot scripts, traps and substitutions under way.
   std::uint32_t redirected_calls = 0;  // Functions and built-ins under way with redirections.
 
-  std::int8_t status_after_error = -1;  // Of this subshell, if bash fixes it; also for `set -e`.
-  bool is_exiting = false;              // Its EXIT trap has begun.
+  std::optional<std::uint8_t>
+      status_after_error;   // Of this subshell, if bash fixes it; also for `set -e`.
+  bool is_exiting = false;  // Its EXIT trap has begun.
   bool skips_exit_trap = false;
   bool has_started_jobs = false;  // In this very shell or subshell.
   bool controls_jobs = false;     // `set -m` is in force, and was set in this very shell.

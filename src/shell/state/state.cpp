@@ -53,7 +53,7 @@ Checkpoint::Checkpoint(State& state)
   state.command_traps.enter_subshell(state.options);
   state.loops.outside_subshell = state.loops.depth;
   state.controls_jobs = state.has_started_jobs = state.is_exiting = state.skips_exit_trap = false;
-  state.status_after_error = -1;
+  state.status_after_error.reset();
   state.texts = {};
   state.subshell_frame = state.frame;
   state.status_before_trap = -1;
