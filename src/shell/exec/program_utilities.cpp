@@ -143,7 +143,7 @@ void Programs::pass_time(std::int64_t deadline, bool defers_interrupt) {
     if (subshells_.is_hurried() && subshells_.patience() < left_ms) subshells_.give_way();
     io_.poll_with_captures({-1, 0, 0}, static_cast<int>(std::min(left_ms, longest_nap_ms)));
     profile::has_waited();
-    if (defers_interrupt && state::witness::take_sender(SIGINT)) {
+    if (defers_interrupt && state::witness::take_senders(SIGINT)) {
       deferral.note_ending(SIGINT);
       subshells_.end_by_signal(SIGINT);
     }

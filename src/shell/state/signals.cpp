@@ -30,7 +30,7 @@ constexpr Set fatal_by_default = bit(SIGHUP) | bit(SIGINT) | bit(SIGABRT) | bit(
 
 std::atomic<Set> arrivals{0};  // Those that `take_sent_to_group` has yet to look at.
 std::atomic<Set> from_keyboard{0};
-volatile pid_t senders[highest + 1];
+volatile witness::Senders senders[highest + 1];  // Of `arrivals`.
 std::atomic<Set> wanted{0};  // Caught for the shell's sake, not merely for a WriteShield.
 volatile std::sig_atomic_t shielded_signal = 0;
 volatile std::sig_atomic_t defers_interrupt = 0;
@@ -65,7 +65,8 @@ void on_signal(int signal, siginfo_t* info, void* /*context*/) {
     shielded_signal = signal;
   } else if (const bool defers = signal == SIGINT && defers_interrupt != 0;
              defers || (wanted & bit(signal)) != 0) {
-    senders[signal] = info->si_pid;
+    if ((arrivals & bit(signal)) == 0) senders[signal].first = info->si_pid;
+    senders[signal].last = info->si_pid;
     const bool has_key = signal == SIGINT || signal == SIGQUIT;
     if (has_key && info->si_code == SI_KERNEL) from_keyboard |= bit(signal);
     if (defers) {
@@ -140,8 +141,9 @@ Set take_sent_to_group() {
   for (Set left = arrived; left != 0; left &= left - 1) {
     const int signal = std::countr_zero(left) + 1;
     // One that was aimed at the shell's children, as by `pkill -P`, must not count for a later one.
-    const std::optional<pid_t> sender = witness::take_sender(signal);
-    if (sender && *sender == senders[signal]) sent |= bit(signal);
+    const witness::Senders ours{senders[signal].first, senders[signal].last};
+    const std::optional<witness::Senders> theirs = witness::take_senders(signal);
+    if (theirs && theirs->overlap(ours)) sent |= bit(signal);
   }
   return sent;
 }
@@ -174,7 +176,7 @@ void set_disposition(int signal, Disposition disposition) {
   if (signal == SIGKILL || signal == SIGSTOP || was_ignored_on_entry(signal)) return;
   const Set mask = bit(signal);
   inspected |= mask;
-  if ((ignored & mask) != 0) witness::take_sender(signal);  // It notes ignored ones too.
+  if ((ignored & mask) != 0) witness::take_senders(signal);  // It notes ignored ones too.
   ignored = disposition == Disposition::ignored ? ignored | mask : ignored & ~mask;
   trapped = disposition == Disposition::caught ? trapped | mask : trapped & ~mask;
   apply(signal);
@@ -285,7 +287,7 @@ InterruptDeferral::~InterruptDeferral() {
     return;
   }
   from_keyboard &= ~bit(SIGINT);
-  witness::take_sender(SIGINT);
+  witness::take_senders(SIGINT);
   detail::pending |= trapped & bit(SIGINT);
 }
 

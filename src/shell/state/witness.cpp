@@ -22,9 +22,9 @@ using sys::raw_call;
 /// are not safe in such a child.
 struct Notes {
   pid_t shell;
-  unsigned questions;                   // The shell adds one, and then sends SIGCONT.
-  unsigned answers;                     // Equals `questions` once the senders are up to date.
-  pid_t senders[sys::last_signal + 1];  // Each plus one, so that 0 means none.
+  unsigned questions;                     // The shell adds one, and then sends SIGCONT.
+  unsigned answers;                       // Equals `questions` once the senders are up to date.
+  Senders senders[sys::last_signal + 1];  // Each plus one, so that 0 means none.
 };
 
 struct alignas(16) Stack {
@@ -41,8 +41,12 @@ SPRY_CHILD_SAFE bool note_a_signal(const timespec* patience) {
   const sys::SignalSet all = sys::all_signals;
   siginfo_t info;
   const int signal = sys::raw_retry(SYS_rt_sigtimedwait, &all, &info, patience, sizeof all);
-  if (signal > 0) __atomic_store_n(&notes.senders[signal], info.si_pid + 1, __ATOMIC_SEQ_CST);
-  return signal > 0;
+  if (signal <= 0) return false;
+  Senders& senders = notes.senders[signal];
+  __atomic_store_n(&senders.last, info.si_pid + 1, __ATOMIC_SEQ_CST);
+  if (__atomic_load_n(&senders.first, __ATOMIC_SEQ_CST) == 0)
+    __atomic_store_n(&senders.first, info.si_pid + 1, __ATOMIC_SEQ_CST);
+  return true;
 }
 
 SPRY_CHILD_SAFE int bear_witness(void* /*unused*/) {
@@ -95,7 +99,7 @@ bool summon() {
   notes.shell = getpid();
   if (stack == nullptr) stack = new (std::nothrow) Stack;
   if (is_impossible || stack == nullptr) return false;
-  for (pid_t& sender : notes.senders) sender = 0;
+  for (Senders& senders : notes.senders) senders = {};
   const sys::BlockedSignals blocked(sys::all_signals);
   // With no exit signal among the flags, only a wait that asks for such children finds it.
   const pid_t child =
@@ -111,11 +115,13 @@ void dismiss() {
 
 void forget() { witness_pid = 0; }
 
-std::optional<pid_t> take_sender(int signal) {
+std::optional<Senders> take_senders(int signal) {
   if (!is_present()) return std::nullopt;
   catch_up();
-  const pid_t sender = __atomic_exchange_n(&notes.senders[signal], 0, __ATOMIC_SEQ_CST);
-  return sender != 0 ? std::optional(sender - 1) : std::nullopt;
+  Senders& senders = notes.senders[signal];
+  const pid_t first = __atomic_exchange_n(&senders.first, 0, __ATOMIC_SEQ_CST);
+  if (first == 0) return std::nullopt;
+  return Senders{first - 1, __atomic_load_n(&senders.last, __ATOMIC_SEQ_CST) - 1};
 }
 
 }  // namespace spry::state::witness

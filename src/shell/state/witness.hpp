@@ -10,6 +10,17 @@
 /// `wait` does not see it, it raises no SIGCHLD, and it dies with the shell.
 namespace spry::state::witness {
 
+/// Who sent a signal first and last. Signals merge while they are pending, so two processes that
+/// get the same ones may not see the same senders.
+struct Senders {
+  bool overlap(const Senders& other) const {
+    return first == other.first || first == other.last || last == other.first || last == other.last;
+  }
+
+  pid_t first;
+  pid_t last;
+};
+
 bool is_present();
 
 /// False where the system cannot make such a child.
@@ -21,7 +32,7 @@ void dismiss();
 /// For a forked child: it is the parent's.
 void forget();
 
-/// Who last sent it `signal`, of all that were sent before this call. Each is told once.
-std::optional<pid_t> take_sender(int signal);
+/// Who has sent it `signal` before this call. Each is told once.
+std::optional<Senders> take_senders(int signal);
 
 }  // namespace spry::state::witness
