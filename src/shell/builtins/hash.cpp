@@ -68,7 +68,10 @@ bool hash_one(Context& context, const HashRequest& request, std::string_view nam
   Buffer storage;
   if (request.forgets) return known != nullptr;
   const char* path = state::locate(state, name, state::SearchPath::variable, storage).path;
-  if (path == nullptr || context.io.access(path, X_OK) != 0) return false;
+  struct stat status {};
+  if (path == nullptr || context.io.stat(path, status) != 0 || S_ISDIR(status.st_mode) ||
+      context.io.access(path, X_OK) != 0)
+    return false;
   state.commands.remember(command, path);  // This was no use of it.
   return true;
 }

@@ -80,8 +80,11 @@ class ScriptHistory {
   int save(const std::string& path, bool only_new) {
     const std::int64_t start = only_new ? start_of_last(count_in(unsaved_)) : 0;
     if (only_new && start == size()) return 0;
+    const mode_t mask = context_.state.umask();
+    context_.state.set_umask(mask | S_IRWXG | S_IRWXO);
     io::Opened file =
         context_.io.open(path.c_str(), O_WRONLY | O_CREAT | (only_new ? O_APPEND : O_TRUNC));
+    context_.state.set_umask(mask);
     if (!file.stream) return 1;
     const io::RedirectionScope scope(context_.io);
     context_.io.redirect(STDOUT_FILENO, std::move(file.stream));

@@ -92,7 +92,7 @@ class OwnVariables {
  private:
   state::Variables& variables_;
   std::size_t scope_;
-  std::size_t mark_;
+  state::Variables::Mark mark_;
 };
 
 /// What is not inherited goes back to how a process starts.

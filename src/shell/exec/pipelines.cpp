@@ -144,15 +144,15 @@ state::Launch Pipelines::launch(const syntax::Node& node, syntax::Nodes stages, 
 }
 
 /// bash notes a simple stage, and runs the DEBUG trap for it, in the shell itself. False if that
-/// jumps.
+/// jumps, or skips a whole job.
 bool Pipelines::announce(syntax::Nodes stages, Flow& flow, bool is_job) {
   state.status_before_command = state.status;
   if (stages.size() == 1 && !is_job) return true;
   for (const syntax::Node* stage : stages) {
     if (stage->kind != NodeKind::simple || stage->braces != 0) continue;
     state.line = stage->line;
-    traps.announce(*stage, flow);
-    if (flow != Flow::next) return false;
+    const bool is_skipped = !traps.announce(*stage, flow);
+    if (flow != Flow::next || (is_skipped && stages.size() == 1)) return false;
   }
   return true;
 }
@@ -170,6 +170,7 @@ void Pipelines::record(std::span<const state::Process> stages) {
   const state::Launch started = launch(node, stages, {.needs_own_parent = true}, mode, &input);
   Flow flow = Flow::next;
   {
+    const Restore no_stage(state.whole_stage, nullptr);
     const io::RedirectionScope scope(io);
     io.redirect(STDIN_FILENO, std::move(input));
     state.recent.is_announced = state.command_traps.is_armed(state::CommandTraps::on_debug) &&
@@ -293,8 +294,11 @@ Flow Pipelines::run_subshell(const syntax::Wrapper& node, Mode mode) {
 Flow Pipelines::run_pipeline(const syntax::Pipeline& node, Mode mode) {
   Flow flow = run(node, node.stages, mode);
   if (state.status != 0 && state.rules->last_parentheses_fail_too && !runs_last_stage_here() &&
-      is_in_parentheses(without_redirections(*node.stages.back())))
+      is_in_parentheses(without_redirections(*node.stages.back()))) {
+    if (state.command_traps.is_armed(state::CommandTraps::on_error))
+      traps.note_command(*node.stages.back());
     flow = traps.conclude(flow, mode.not_last());
+  }
   return traps.conclude(flow, mode);
 }
 

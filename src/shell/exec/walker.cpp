@@ -201,9 +201,11 @@ Flow Walker::run_and_report(const syntax::Node& body, Mode mode, bool is_portabl
     if (result == Redirecting::done) {
       if (undo == Undo::afterwards) return exits.leave(scope, run(*node.body, mode.not_last()));
       io.keep_redirections(scope.mark());
-      if (timed_parentheses_ != nullptr && timed_parentheses_->body == &node)
-        return run_and_report(*node.body, mode.not_last().spared(),
+      if (timed_parentheses_ != nullptr && timed_parentheses_->body == &node) {
+        const Restore loops_outside(state.loops, {});
+        return run_and_report(*node.body->as<syntax::Wrapper>().body, mode.not_last(),
                               timed_parentheses_->is_portable);
+      }
       return run(*node.body, is_subshell ? mode.last().alone() : mode.last());
     }
     state.status = state.rules->expansion_error_status;

@@ -220,7 +220,9 @@ int expand_pathnames(std::string_view pattern, state::State& state, Arena& arena
   const std::string_view ignored =
       state.rules->has_bash_patterns ? state.variables.ignored_paths() : "";
 
-  Walk walk(state, arena, state.options.has(dotglob));
+  // Only an assignment of text turns the option on.
+  const bool ignores_by_array = !ignored.empty() && state.variables["GLOBIGNORE"].is_array();
+  Walk walk(state, arena, state.options.has(dotglob) || ignores_by_array);
   bool has_searched = false;
   bool all_exist = false;
   for (bool is_first = true; !pattern.empty() && !walk.paths().empty(); is_first = false) {

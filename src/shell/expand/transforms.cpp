@@ -63,12 +63,18 @@ void to_attributes(Expander& expander, Subject& subject) {
   }
 }
 
+/// bash makes one text of a command, and then splits it.
+bool splits_at_spaces(Expander& expander) {
+  const state::Separators& separators = expander.state().variables.separators();
+  return separators.empty() || separators.match(" ").kind != state::Separators::Kind::none;
+}
+
 void to_set_command(Expander& expander, Subject& subject) {
   std::vector<std::string_view> words = {"set", "--"};
   for (const std::string_view item : items_of(expander, subject))
     words.push_back(reusable(expander, item));
   if (words.size() == 2) return;
-  if (subject.kind == Subject::Kind::at && expander.state().variables.separators().joiner() == " ")
+  if (subject.kind == Subject::Kind::at && splits_at_spaces(expander))
     return become_list(expander, subject, words);
   (*subject.items)[0] = expander.arena().copy(concatenate({"set -- ", words[2]}));
   std::copy(words.begin() + 3, words.end(), subject.items->begin() + 1);
@@ -89,9 +95,7 @@ void to_declaration(Expander& expander, Subject& subject) {
     return;
   }
   const std::string_view words[] = {"declare", options, binding.view()};
-  // bash makes one text, and splits it by IFS.
-  const state::Separators& separators = expander.state().variables.separators();
-  if (is_whole_array && subject.kind == Subject::Kind::at && separators.joiner() == " ")
+  if (is_whole_array && subject.kind == Subject::Kind::at && splits_at_spaces(expander))
     return become_list(expander, subject, words);
   subject.kind = Subject::Kind::text;
   subject.text = expander.arena().copy(

@@ -52,6 +52,9 @@ class State : public Settings {
 
   /// Goes back to the options of `set` as they were, for `local -`.
   void restore_options(const Options& saved) {
+    if (rules->has_special_variables && options.has(Option::ignoreeof) &&
+        !saved.has(Option::ignoreeof))
+      variables.unset(variables["IGNOREEOF"]);
     options.restore_from(saved);
     follow_posix_option();
   }
@@ -137,7 +140,7 @@ class Checkpoint {
   Settings settings_;
   std::optional<mode_t> outer_umask_to_restore_;
   std::size_t scope_;
-  std::size_t variables_mark_;
+  Variables::Mark variables_mark_;
   std::size_t commands_mark_;
 };
 

@@ -239,13 +239,13 @@ void Variables::mark_readonly(Variable& variable) {
   variable.attributes_ |= Variable::readonly;
 }
 
-void Variables::leave_subshell(std::size_t mark) {
+void Variables::leave_subshell(Mark mark) {
   if (!element_journal_.empty()) [[unlikely]]
     restore_elements();
   if (!hidden_journal_.empty()) [[unlikely]]
     restore_hidden();
-  joins_stars = (mark & 1U) != 0;
-  for (; journal_.size() > mark >> 1U; journal_.pop_back()) {
+  joins_stars = mark.joins_stars;
+  for (; journal_.size() > mark.journal; journal_.pop_back()) {
     Saved& saved = journal_.back();
     restore(saved);
     saved.variable->saved_at_depth_ = saved.saved_at_depth;

@@ -221,12 +221,17 @@ class Variables {
     return shortcuts_;
   }
 
+  struct Mark {
+    std::size_t journal;
+    bool joins_stars;
+  };
+
   /// Starts a subshell's journal. Pass the result to `leave_subshell`.
-  std::size_t enter_subshell() {
+  Mark enter_subshell() {
     ++depth_;
-    return journal_.size() << 1U | (joins_stars ? 1U : 0U);
+    return {journal_.size(), joins_stars};
   }
-  void leave_subshell(std::size_t mark);
+  void leave_subshell(Mark mark);
 
   /// For NameSweeper.
   std::size_t slots() const { return table_.size(); }
