@@ -4,8 +4,8 @@
 
 namespace spry::syntax {
 
-/// bash numbers a substitution's commands from the line of the command that holds it. This does so
-/// for those that have no lines of their own: a pipeline, or several joined by `&&` or `||`.
+/// bash numbers a substitution's commands from the line of the command that holds it, and by its
+/// own layout of them.
 void give_line_to_substitutions(const Simple& command);
 
 }  // namespace spry::syntax
