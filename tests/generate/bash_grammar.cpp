@@ -66,7 +66,8 @@ constexpr Form bash_statements[] = {
     {1, 3, 0, "eval 'cat <<E\n${@v-} ${x[*]}\nE'"},
     {4, 0, input,
      "@[read -ra x^read -n @n @v^read -d : @v^mapfile -n 1 -t x^read@]; echo \"$? ${REPLY-}\""},
-    {2, 0, files, "echo @w &>@[>^@]file@[1^2@]"},
+    // Alone it would leave a closed standard error open, and show messages that depend on races.
+    {2, 0, files, ":; { echo @w &>@[>^@]file@[1^2@]; } 2>/dev/null"},
     {1, 0, 0, "exec {fd}<\"$HOME/in\"; read -u $fd @v; exec {fd}<&-"},
 };
 

@@ -171,7 +171,7 @@ class LineBuilder {
 
 Result conclude_read(Context& context, bool was_assigned, int status) {
   if (was_assigned) return status;
-  return {1, context.expander.failure_of_command()};
+  return {1, context.expander.failure_of_builtin()};
 }
 
 /// Empty if reading is to go on.

@@ -166,7 +166,7 @@ Result declare_variables(Context& context, const DeclareOptions& options, Argume
       if (declarer.flow() != state::Flow::next) return {state.status, declarer.flow()};
       status = 1;
     } else if (is_local && text == "-") {
-      if (!state.options_to_restore) state.options_to_restore = state.options;
+      state.options_to_restore = state.options;  // Even a second time.
     } else {
       refuse_identifier(context, text);
       status = 1;

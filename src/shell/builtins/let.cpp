@@ -12,7 +12,7 @@ Result run_let(Context& context, Arguments arguments) {
   std::int64_t result = 0;
   for (const std::string_view expression : expressions) {
     if (expand::evaluate(context.expander, expression, result, "let")) continue;
-    const state::Flow flow = context.expander.failure_of_command();
+    const state::Flow flow = context.expander.failure_of_builtin();
     return {context.state.status, flow};
   }
   return result != 0 ? 0 : 1;

@@ -118,7 +118,7 @@ Result run_bash_printf(Context& context, Arguments arguments) {
   const std::string_view value = context.expander.arena().copy(text.substr(0, text.find('\0')));
   context.out.clear();
   if (expand::assign_to_name(context.expander, name, value)) return status;
-  const state::Flow flow = context.expander.failure_of_command();
+  const state::Flow flow = context.expander.failure_of_builtin();
   return {context.state.status, flow};
 }
 

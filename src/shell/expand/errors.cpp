@@ -62,6 +62,12 @@ state::Flow Expander::failure() {
   return state::Flow::error;
 }
 
+state::Flow Expander::failure_of_builtin() {
+  const state::Flow flow = failure_of_command();
+  const bool ends = is_strict() && !state_.options.has(state::Option::interactive);
+  return flow == state::Flow::error && ends ? state::Flow::exit : flow;
+}
+
 state::Flow Expander::failure_of_command() {
   if (severity_ != Severity::command) return failure();
   severity_ = Severity::shell;

@@ -196,6 +196,9 @@ class Expander {
   /// it sets the status to 1, and gives Flow::next.
   [[gnu::cold]] state::Flow failure_of_command();
 
+  /// The same for a built-in whose errors end the shell under `set -e`, even if it is tested.
+  [[gnu::cold]] state::Flow failure_of_builtin();
+
   /// These report an error, and give false.
   [[gnu::cold]] bool fail(io::Pieces pieces, Severity severity = Severity::line);
   [[gnu::cold]] bool refuse_readonly(const state::Variable& target);
@@ -241,6 +244,7 @@ class Expander {
   bool assign_with_care(state::Variable& target, std::int64_t number);
 
   bool more_fields(Fields first, std::span<const syntax::Word> words, Fields& result);
+  bool fields_with_late_paths(Fields first, std::span<const syntax::Word> words, Fields& result);
   bool push_fields(const syntax::Word& word);
   bool push_built_fields(const syntax::Word& word);
   bool push_brace_expansion(const syntax::Word& word);

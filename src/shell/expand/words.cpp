@@ -12,6 +12,7 @@
 #include "shell/expand/parameters.hpp"
 #include "shell/expand/references.hpp"
 #include "shell/expand/tildes.hpp"
+#include "shell/syntax/effects.hpp"
 #include "sys/error.hpp"
 
 namespace spry::expand {
@@ -26,6 +27,28 @@ namespace {
 bool report_paths(Expander& expander, const Builder& builder) {
   if (builder.error() == 0) return expander.reject({"no match: ", builder.unmatched()});
   return expander.fail({"cannot search for file names: ", sys::error_text(builder.error())});
+}
+
+/// Whether it gives the same pattern after any substitution.
+bool is_repeatable(const Word& word) {
+  return std::ranges::all_of(word.parts(), [](const Part& part) {
+    return is_literal(part) || part.kind == PartKind::tilde ||
+           is_plain(part, Parameter::positional) ||
+           (is_plain(part, Parameter::named) && !part.text().ends_with("RANDOM"));
+  });
+}
+
+/// False too if a word may assign, which could change a pattern.
+bool runs_commands_after_pattern(std::span<const Word> words) {
+  const auto pattern = std::ranges::find_if(words, &Word::may_glob);
+  if (pattern == words.end()) return false;
+  bool runs_commands = false;
+  for (const Word& word : std::span(pattern + 1, words.end())) {
+    const syntax::Effects effects = syntax::effects_of(word.parts());
+    if (effects.may_assign) return false;
+    runs_commands |= effects.runs_commands;
+  }
+  return runs_commands;
 }
 
 }  // namespace
@@ -161,8 +184,28 @@ bool Expander::push_fields(const Word& word) {
   return true;
 }
 
+/// A pattern without effects is expanded again, once the commands after it have run.
+[[gnu::cold]] bool Expander::fields_with_late_paths(Fields first, std::span<const Word> words,
+                                                    Fields& result) {
+  std::vector<Fields> each(words.size());
+  for (const bool is_again : {false, true}) {
+    for (std::size_t i = 0; i < words.size(); ++i) {
+      if (is_again && (!words[i].may_glob || !is_repeatable(words[i]))) continue;
+      FieldList list(*this);
+      if (!list.add(words[i])) return false;
+      each[i] = list.finish();
+    }
+  }
+  std::vector<std::string_view> all(first.begin(), first.end());
+  for (const Fields fields : each) all.insert(all.end(), fields.begin(), fields.end());
+  result = arena_.copy_array(Fields(all));
+  return true;
+}
+
 [[gnu::noinline]] bool Expander::more_fields(Fields first, std::span<const Word> words,
                                              Fields& result) {
+  if (state_.rules->matches_paths_last && runs_commands_after_pattern(words)) [[unlikely]]
+    return fields_with_late_paths(first, words, result);
   FieldList list(*this);
   for (const std::string_view& field : first) space_.fields.push_back(field);
   for (const Word& word : words) {

@@ -123,6 +123,8 @@ class Rules {
 
   /// `[^a]`, more classes, and the shell options about patterns. GLOBIGNORE.
   const bool has_bash_patterns = bash_;
+  /// Pathnames are matched once all of a command's substitutions have run.
+  const bool matches_paths_last = bash_;
   const bool sorts_by_locale = bash_;
   const bool printf_has_long_reals = native_;
   /// With xpg_echo, echo takes no options.
