@@ -197,6 +197,14 @@ class Paste(EditorTest):
         shell.press(INTERRUPT)
         self.assertEqual(self.result(shell, "show after"), "after")
 
+    def test_an_interrupt_is_seen_while_one_is_being_read(self) -> None:
+        shell = self.start_editor()
+        for _ in range(40):
+            shell.type("z\x1b[200~" + "lost" * 200)
+            shell.expect("z")
+            shell.press(INTERRUPT)
+        self.assertEqual(self.result(shell, "show after"), "after")
+
 
 class Completion(EditorTest):
     def test_commands(self) -> None:

@@ -101,6 +101,7 @@ class LibeditEditor final : public Editor {
     is_continuation_ = is_continuation;
     scope_.emplace(terminal(), locale_);
     keyboard_ = &keyboard;
+    unblocked_ = open_without_blocking(terminal());
     ending_.reset();
     follow_options();
     el_set(line_, EL_PREP_TERM, 1);
@@ -115,6 +116,7 @@ class LibeditEditor final : public Editor {
     int size = 0;
     const wchar_t* text = el_wgets(line_, &size);
     keyboard_ = nullptr;
+    unblocked_.reset();
     if (ending_ == Entry::Kind::interrupt) {
       erase_past_cursor();
       show("^C");
@@ -291,7 +293,7 @@ class LibeditEditor final : public Editor {
       }
       if (!await_input()) return 0;
       char byte = 0;
-      const ssize_t got = ::read(terminal(), &byte, 1);
+      const ssize_t got = ::read(unblocked_ ? unblocked_.get() : terminal(), &byte, 1);
       if (got == 1) keys_.add(byte);
       if (got == 0 || (got < 0 && errno != EINTR && errno != EAGAIN)) return 0;
     }
@@ -393,6 +395,7 @@ class LibeditEditor final : public Editor {
   Screen screen_;
   locale_t locale_;
   EditLine* line_ = nullptr;
+  sys::Descriptor unblocked_;
   Keyboard* keyboard_ = nullptr;
   std::optional<Option> mode_;
   std::string terminal_name_;

@@ -1,6 +1,8 @@
 #include "shell/interactive/keyboard.hpp"
 
+#include <fcntl.h>
 #include <poll.h>
+#include <termios.h>
 #include <unistd.h>
 
 #include <cerrno>
@@ -65,6 +67,12 @@ std::optional<Entry::Kind> Keyboard::run_traps() {
   const state::Flow flow = shell_.traps.run_pending();
   if (flow == state::Flow::exit) return Entry::Kind::exit;
   return flow == state::Flow::interrupt ? std::optional(Entry::Kind::interrupt) : std::nullopt;
+}
+
+sys::Descriptor open_without_blocking(int terminal) {
+  if (tcgetsid(terminal) != getsid(0)) return {};
+  sys::Descriptor again(open("/dev/tty", O_RDONLY | O_NONBLOCK | O_CLOEXEC));
+  return again ? state::make_private(std::move(again)) : sys::Descriptor();
 }
 
 Entry read_unedited(io::Table& io, Keyboard& keyboard, std::string_view prompt) {

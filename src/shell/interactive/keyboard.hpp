@@ -57,4 +57,8 @@ class Keyboard {
 /// Reads a line from standard input as it comes, and nothing past it.
 Entry read_unedited(io::Table& io, Keyboard& keyboard, std::string_view prompt);
 
+/// `terminal` again, for reads that never block: an interrupt drops the input that was awaited, and
+/// may come just before the read. None unless it is the controlling one, which alone sends those.
+sys::Descriptor open_without_blocking(int terminal);
+
 }  // namespace spry::interactive
