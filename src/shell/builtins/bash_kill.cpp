@@ -91,6 +91,7 @@ bool signal_target(Context& context, std::string_view target, int signal) {
 }  // namespace
 
 Result run_bash_kill(Context& context, Arguments arguments) {
+  context.state.status_before_command = 0;  // If it ends the shell, it has succeeded by then.
   if (asks_for_help(arguments)) return show_help(context);
   Arguments rest = arguments.subspan(1);
   std::optional<std::string_view> name;

@@ -106,8 +106,7 @@ bool TrapRunner::is_interrupted() {
 
 void TrapRunner::die_after_exit_trap(int signal) {
   signals::take(signal);
-  // A command that has succeeded, as `kill` may have, was not cut short.
-  if (state.status != 0) state.status = state.status_before_command;
+  state.status = state.status_before_command;
   run_exit_trap(false);
   end_process(state, io, signal);
 }
